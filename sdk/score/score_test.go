@@ -1,0 +1,173 @@
+package score
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// annotate makes a document from rows such as "tokens 薬 pos=名詞" and "predicates 寝た ga>太郎".
+// Words name their first occurrence, and _ is a space.
+func annotate(text string, rows ...string) *sdk.Document {
+	doc := &sdk.Document{Text: text}
+	at := func(words string) sdk.Range {
+		words = strings.ReplaceAll(words, "_", " ")
+		start := strings.Index(text, words)
+		return sdk.Range{Start: start, End: start + len(words)}
+	}
+	for _, row := range rows {
+		fields := strings.Fields(row)
+		if doc.Layer(fields[0]) == nil {
+			doc.NewLayer(sdk.LayerSpec{Name: fields[0]})
+		}
+		r := at(fields[1])
+		span := doc.Layer(fields[0]).Add(r.Start, r.End)
+		for _, field := range fields[2:] {
+			if role, target, ok := strings.Cut(field, ">"); ok {
+				span.AddLink(sdk.Link{Role: role, Range: at(target)})
+			} else if name, value, _ := strings.Cut(field, "="); value == "true" {
+				span.SetBool(name, true)
+			} else {
+				span.SetString(name, value)
+			}
+		}
+	}
+	return doc
+}
+
+const story = "太郎は薬を飲んで寝た。朝に治療終了した。"
+
+func parsed(predicates ...string) []string {
+	return append(predicates, "sentences 太郎は薬を飲んで寝た。", "sentences 朝に治療終了した。",
+		"phrases 太郎は head>寝た。", "phrases 薬を head>飲んで", "phrases 飲んで head>寝た。", "phrases 寝た。",
+		"phrases 朝に head>治療終了した。", "phrases 治療終了した。")
+}
+
+func TestCountsAndMistakes(t *testing.T) {
+	for _, c := range []struct {
+		name, text   string
+		gold, system []string
+		want         Table
+		mistakes     []string
+	}{
+		{
+			name: "a tag is right when its word is too, and spaces are no words", text: "頭痛 あり",
+			gold:     []string{"tokens 頭痛 pos=名詞", "tokens _ pos=特殊", "tokens あり pos=動詞 lemma=ある"},
+			system:   []string{"tokens 頭 pos=名詞", "tokens 痛 pos=名詞", "tokens あり pos=名詞"},
+			want:     Table{"words": {1, 2, 3}, "pos": {0, 2, 3}},
+			mistakes: []string{"words 頭: →頭", "words 頭痛: 頭痛→", "words 痛: →痛", "pos あり: 動詞→名詞"},
+		},
+		{
+			name: "a repeated span is right once", text: "咳",
+			gold: []string{"tokens 咳"}, system: []string{"tokens 咳", "tokens 咳"},
+			want: Table{"words": {1, 1, 2}}, mistakes: []string{"words 咳: →咳"},
+		},
+		{
+			name: "the last phrase has no dependency", text: "薬を飲む人",
+			gold:     []string{"phrases 薬を head>飲む", "phrases 飲む head>人", "phrases 人"},
+			system:   []string{"phrases 薬を head>人", "phrases 飲む head>人", "phrases 人"},
+			want:     Table{"phrases": {3, 3, 3}, "dependencies": {1, 2, 2}},
+			mistakes: []string{"dependencies 薬を: 飲む→人"},
+		},
+		{
+			name: "any answer earns a slot, under the kind of the nearest", text: story,
+			gold:   parsed("predicates 飲んで ga>太郎 wo>太郎 wo>薬"),
+			system: []string{"predicates 飲んで ga>太郎 wo>太郎 de>薬"},
+			want: Table{"predicates": {1, 1, 1}, "pas": {2, 2, 2},
+				"pas dep": {1, 1, 1}, "pas dep wo": {1, 1, 1}, "pas zero": {1, 1, 1}, "pas zero ga": {1, 1, 1}},
+		},
+		{
+			name: "a wrong link counts against its own kind, and a slot within one phrase not at all", text: story,
+			gold:   parsed("predicates 終了 ga>治療 ni>太郎"),
+			system: []string{"predicates 終了 ga>朝 ni>朝"},
+			want: Table{"predicates": {1, 1, 1}, "pas inter": {0, 1, 0},
+				"pas": {0, 0, 1}, "pas dep": {0, 0, 1}, "pas dep ni": {0, 0, 1}},
+			mistakes: []string{"pas inter 終了: ni 太郎→ni 朝"},
+		},
+		{
+			name: "suspected is P", text: "咳や痰はなく肺炎疑い",
+			gold:     []string{"findings 咳 certainty=negative", "findings 痰 certainty=negative", "findings 肺炎 certainty=suspected"},
+			system:   []string{"findings 痰 certainty=negative", "findings 肺炎 certainty=positive"},
+			want:     Table{"findings": {2, 3, 2}, "findings P": {1, 1, 1}, "findings N": {1, 2, 1}, "findings with certainty": {1, 3, 2}},
+			mistakes: []string{"findings 咳: 咳→", "findings with certainty 肺炎: suspected→positive"},
+		},
+		{
+			name: "another layer is scored by spans, attributes and links", text: "朝に5mg、夜に2錠",
+			gold:     []string{"doses 5mg unit=mg when>朝", "doses 2錠 unit=錠 oral=true when>夜"},
+			system:   []string{"doses 5mg unit=g when>朝", "doses 2錠 unit=錠 oral=true"},
+			want:     Table{"doses": {2, 2, 2}, "doses with unit": {1, 2, 2}, "doses with oral": {2, 2, 2}, "doses links": {1, 2, 1}},
+			mistakes: []string{"doses with unit 5mg: mg→g", "doses links 2錠: when 夜→"},
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			gold, system := annotate(c.text, c.gold...), annotate(c.text, c.system...)
+			golds, systems := []*sdk.Document{gold, gold}, []*sdk.Document{system, system}
+			layers := Shared(Layers(golds), Layers(systems))
+			got := Document(gold, system, layers)
+			if diff := cmp.Diff(c.want, got); diff != "" {
+				t.Errorf("counts (-want +got):\n%s", diff)
+			}
+			got.Add(c.want)
+			if diff := cmp.Diff(got, Corpus(golds, systems)); diff != "" {
+				t.Errorf("two documents do not add up (-want +got):\n%s", diff)
+			}
+			var mistakes []string
+			for _, m := range Mistakes(gold, system, layers) {
+				mistakes = append(mistakes, m.Metric+" "+c.text[m.Start:m.End]+": "+m.Gold+"→"+m.System)
+			}
+			if diff := cmp.Diff(c.mistakes, mistakes); diff != "" {
+				t.Errorf("mistakes (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestFigures(t *testing.T) {
+	c := Counts{Right: 1, Gold: 2, System: 4}
+	scores := Table{"words": c, "none": {}}.Scores()
+	if c.Precision() != 25 || c.Recall() != 50 || scores["words"] != 33.33 || scores["none"] != 0 {
+		t.Errorf("P %v, R %v, scores %v", c.Precision(), c.Recall(), scores)
+	}
+}
+
+// subjectFirst gives every given predicate the first two characters as its ga.
+type subjectFirst struct{ failure error }
+
+func (subjectFirst) Layers() (needs, makes []sdk.LayerSpec) {
+	return []sdk.LayerSpec{{Name: "predicates"}}, []sdk.LayerSpec{{Name: "predicates", Roles: roles}}
+}
+
+func (m subjectFirst) Annotate(_ context.Context, docs []*sdk.Document) error {
+	for _, doc := range docs {
+		if m.failure != nil {
+			doc.Fail(m.failure)
+		}
+		for predicate := range doc.Layer("predicates").All() {
+			predicate.AddLink(sdk.Link{Role: "ga", Range: sdk.Range{End: len("太郎")}})
+		}
+	}
+	return nil
+}
+
+func TestDevHidesTheAnswersAndKeepsGold(t *testing.T) {
+	var dev []*sdk.Document
+	for range 2*devBatch + 1 {
+		dev = append(dev, annotate(story, parsed("predicates 飲んで ga>太郎 wo>薬 ni>寝た")...))
+	}
+	for range 2 {
+		if f1, err := Dev(subjectFirst{}, dev, "pas")(t.Context()); f1 != 50 || err != nil {
+			t.Errorf("got %v, %v; want 50", f1, err)
+		}
+	}
+	if _, err := Annotator(t.Context(), subjectFirst{errors.New("too long")}, dev); err == nil {
+		t.Error("a failed document went unreported")
+	}
+	if Dev(subjectFirst{}, nil, "pas") != nil {
+		t.Error("no dev documents must give no Dev")
+	}
+}
