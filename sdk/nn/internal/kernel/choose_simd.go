@@ -1,0 +1,25 @@
+//go:build amd64 && !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var useSIMD = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// tileSIMD calls each kernel by name, as a call through a table would move c to the heap.
+func tileSIMD(rows int, c *float32, cRow int, a *float32, aRow, aStep int, panel *float32, depth int) {
+	switch rows {
+	case 1:
+		tile1SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	case 2:
+		tile2SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	case 3:
+		tile3SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	case 4:
+		tile4SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	case 5:
+		tile5SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	default:
+		tile6SIMD(c, cRow, a, aRow, aStep, panel, depth)
+	}
+}

@@ -1,0 +1,122 @@
+package kernel
+
+import "slices"
+
+const (
+	tileRows   = 6
+	panelWidth = 16
+	// A block of a this large stays in the second-level cache, and a panel this deep in the first.
+	blockRows  = 16 * tileRows
+	blockDepth = 256
+)
+
+// A View is a matrix whose cell (i, j) is Data[i*RowStride+j*ColStride].
+type View struct {
+	Data                             []float32
+	Rows, Cols, RowStride, ColStride int
+}
+
+// Dense returns the view of a matrix whose rows lie end to end.
+func Dense(data []float32, rows, cols int) View { return View{data, rows, cols, cols, 1} }
+
+// T returns the transpose.
+func (v View) T() View { return View{v.Data, v.Cols, v.Rows, v.ColStride, v.RowStride} }
+
+// Packed is the right side of a product, in panels of 16 columns that the kernel reads straight through.
+type Packed struct {
+	data       []float32
+	rows, cols int
+}
+
+// Pack fills p from b, and reuses p's memory.
+func (p *Packed) Pack(b View) {
+	size := (b.Cols + panelWidth - 1) / panelWidth * panelWidth * b.Rows
+	p.data, p.rows, p.cols = slices.Grow(p.data[:0], size)[:size], b.Rows, b.Cols
+	for col := 0; col < b.Cols; col += panelWidth {
+		width := min(panelWidth, b.Cols-col)
+		for row := range b.Rows {
+			dst := (*[panelWidth]float32)(p.data[col*b.Rows+row*panelWidth:])
+			src := b.Data[row*b.RowStride+col*b.ColStride:]
+			if b.ColStride == 1 && width == panelWidth {
+				// By way of a local, the copy is inline and not a call to memmove.
+				line := [panelWidth]float32(src)
+				*dst = line
+				continue
+			}
+			*dst = [panelWidth]float32{}
+			for j := range width {
+				dst[j] = src[j*b.ColStride]
+			}
+		}
+	}
+}
+
+// AddMatMul adds a × b to c, whose rows lie end to end.
+func AddMatMul(c []float32, a View, b *Packed) {
+	if a.Cols != b.rows {
+		panic("nn: the sides of a matrix product do not fit")
+	}
+	if a.Rows == 0 || a.Cols == 0 || b.cols == 0 {
+		return
+	}
+	// The assembly checks no bounds.
+	_, _ = c[a.Rows*b.cols-1], a.Data[(a.Rows-1)*a.RowStride+(a.Cols-1)*a.ColStride]
+	for from := 0; from < b.rows; from += blockDepth {
+		depth := min(blockDepth, b.rows-from)
+		for top := 0; top < a.Rows; top += blockRows {
+			bottom := min(top+blockRows, a.Rows)
+			for col := 0; col < b.cols; col += panelWidth {
+				panel := b.data[col*b.rows+from*panelWidth:][:depth*panelWidth]
+				for row := top; row < bottom; {
+					rows := nextTile(bottom - row)
+					left := a.Data[row*a.RowStride+from*a.ColStride:]
+					if col+panelWidth <= b.cols {
+						tile(rows, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
+					} else {
+						narrowTile(rows, b.cols-col, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
+					}
+					row += rows
+				}
+			}
+		}
+	}
+}
+
+// nextTile avoids a last tile of one or two rows, which has too few sums to keep the processor busy.
+func nextTile(rows int) int {
+	if tileRows < rows && rows < tileRows+4 {
+		return (rows + 1) / 2
+	}
+	return min(rows, tileRows)
+}
+
+func narrowTile(rows, width int, c []float32, cRow int, a []float32, aRow, aStep int, panel []float32) {
+	var wide [tileRows * panelWidth]float32
+	for i := range rows {
+		copy(wide[i*panelWidth:], c[i*cRow:][:width])
+	}
+	tile(rows, wide[:], panelWidth, a, aRow, aStep, panel)
+	for i := range rows {
+		copy(c[i*cRow:][:width], wide[i*panelWidth:])
+	}
+}
+
+// tile adds the product of some rows of a and one panel to 16 columns of c.
+func tile(rows int, c []float32, cRow int, a []float32, aRow, aStep int, panel []float32) {
+	depth := len(panel) / panelWidth
+	if useSIMD {
+		tileSIMD(rows, &c[0], cRow, &a[0], aRow, aStep, &panel[0], depth)
+		return
+	}
+	for i := range rows {
+		for j := 0; j < panelWidth; j += 4 {
+			sums := (*[4]float32)(c[i*cRow+j:])
+			s0, s1, s2, s3 := sums[0], sums[1], sums[2], sums[3]
+			for k := range depth {
+				factor, b := a[i*aRow+k*aStep], (*[4]float32)(panel[k*panelWidth+j:])
+				s0, s1, s2, s3 = s0+factor*b[0], s1+factor*b[1], s2+factor*b[2], s3+factor*b[3]
+			}
+			*sums = [4]float32{s0, s1, s2, s3}
+		}
+	}
+}
