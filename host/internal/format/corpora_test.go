@@ -1,0 +1,32 @@
+//go:build ci
+
+package format
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
+	files, _ := filepath.Glob("../../../data/*/*.knp.gz")
+	if len(files) == 0 {
+		t.Skip("no corpora in data/")
+	}
+	for _, file := range files {
+		got, notes, err := readAll([]string{file}, ReadOptions{})
+		want, _, err2 := readAll([]string{strings.Replace(file, ".knp", ".jsonl", 1)}, ReadOptions{})
+		if err != nil || err2 != nil || len(got) != len(want) {
+			t.Fatalf("%s: %d documents, want %d: %v, %v", file, len(got), len(want), err, err2)
+		}
+		t.Log(file, notes)
+		for i := range got {
+			if a, b := canonical(t, got[i]), canonical(t, want[i]); a != b {
+				t.Errorf("%s: document %s differs:\n%s", file, want[i].ID, cmp.Diff(b, a))
+				break
+			}
+		}
+	}
+}

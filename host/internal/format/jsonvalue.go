@@ -1,0 +1,101 @@
+package format
+
+import (
+	"encoding/json"
+	"errors"
+	"iter"
+	"strings"
+)
+
+// A jsonValue is the source of one value that json.Valid has passed, with no space
+// around it. Walking it keeps the order of keys and copies nothing.
+type jsonValue string
+
+const jsonSpace = " \t\r\n"
+
+func (v jsonValue) isObject() bool { return v[0] == '{' }
+func (v jsonValue) isArray() bool  { return v[0] == '[' }
+func (v jsonValue) isString() bool { return v[0] == '"' }
+func (v jsonValue) isNumber() bool { return v[0] == '-' || '0' <= v[0] && v[0] <= '9' }
+
+// cutJSON splits off the first value of s, skipping the separators before it. It returns "" at a closing bracket.
+func cutJSON(s string) (jsonValue, string) {
+	for s[0] <= ' ' || s[0] == ',' || s[0] == ':' {
+		s = s[1:]
+	}
+	depth := 0
+	for i := 0; ; i++ {
+		switch s[i] {
+		case '"':
+			for i++; s[i] != '"'; i++ {
+				if s[i] == '\\' {
+					i++
+				}
+			}
+			if depth == 0 {
+				return jsonValue(s[:i+1]), s[i+1:]
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth == 0 {
+				return jsonValue(s[:i]), s[i:]
+			}
+			if depth--; depth == 0 {
+				return jsonValue(s[:i+1]), s[i+1:]
+			}
+		case ',', ' ', '\t', '\r', '\n':
+			if depth == 0 {
+				return jsonValue(s[:i]), s[i:]
+			}
+		}
+	}
+}
+
+// items yields the values of an array.
+func (v jsonValue) items() iter.Seq[jsonValue] {
+	return func(yield func(jsonValue) bool) {
+		item, rest := cutJSON(string(v[1:]))
+		for item != "" && yield(item) {
+			item, rest = cutJSON(rest)
+		}
+	}
+}
+
+// members yields the keys and values of an object.
+func (v jsonValue) members() iter.Seq2[string, jsonValue] {
+	return func(yield func(string, jsonValue) bool) {
+		var value jsonValue
+		for key, rest := cutJSON(string(v[1:])); key != ""; key, rest = cutJSON(rest) {
+			value, rest = cutJSON(rest)
+			if !yield(key.unquote(), value) {
+				return
+			}
+		}
+	}
+}
+
+// unquote returns the text of a string.
+func (v jsonValue) unquote() string {
+	if strings.IndexByte(string(v), '\\') < 0 {
+		return string(v[1 : len(v)-1])
+	}
+	var text string
+	_ = json.Unmarshal([]byte(v), &text) // v is valid
+	return text
+}
+
+// text is like unquote, but refuses other values, and half of a surrogate pair, which would silently become U+FFFD.
+func (v jsonValue) text() (string, error) {
+	if !v.isString() {
+		return "", errors.New("must be a string")
+	}
+	text := v.unquote()
+	if len(text) != len(v)-2 && strings.Contains(text, "\uFFFD") {
+		source := strings.ToLower(string(v))
+		if strings.Count(text, "\uFFFD") > strings.Count(source, "\uFFFD")+strings.Count(source, `\ufffd`) {
+			return "", errors.New(`has half of a surrogate pair (\uD800 to \uDFFF), as when an emoji is cut in two`)
+		}
+	}
+	return text, nil
+}

@@ -1,0 +1,250 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+var (
+	relTag   = regexp.MustCompile(`<rel type="([^"]*)"(?: mode="[^"]*")? target="(.*?)"(?: sid="([^"]*)" id="(\d+)")?/>`)
+	knpRoles = map[string]string{"ガ": "ga", "ヲ": "wo", "ニ": "ni", "ガ≒": "ga", "ヲ≒": "wo", "ニ≒": "ni"}
+)
+
+// A basePhrase is a "+" unit. KNP marks relations between these; kaiseki, between their head words.
+type basePhrase struct {
+	first, end int // its tokens
+	sentence   int
+	line       int
+	relations  []knpRelation
+}
+
+type knpRelation struct {
+	kind, target string
+	phraseID
+}
+
+// A phraseID names a base phrase by its sentence and its place in it.
+type phraseID struct {
+	sid   string
+	index int
+}
+
+type knpParser struct {
+	*kyotoParser
+	source      *source
+	basePhrases []basePhrase
+	byID        map[phraseID]int
+	sentence    int // how many have ended
+	inThis      int // base phrases in this sentence so far
+}
+
+func readKNP(s *source) (decoder, error) {
+	lines, err := s.lines()
+	return eachBlock(lines, kyotoRoles(), func() corpusParser {
+		return &knpParser{kyotoParser: newKyotoParser(), source: s, byID: map[phraseID]int{}}
+	}), err
+}
+
+func (p *knpParser) line(line string, number int) error {
+	if taken, err := p.structure(line, number); taken {
+		if isEOS(line) {
+			p.sentence, p.inThis = p.sentence+1, 0
+		}
+		return err
+	}
+	if strings.HasPrefix(line, "+ ") && unitLine.MatchString(line) {
+		p.basePhrase(line, number)
+		return nil
+	}
+	fields := strings.SplitN(line, " ", 12)
+	switch {
+	case isMorpheme(fields):
+	case fields[0] == "@" && len(fields) == 12:
+		return nil // another reading of the word above
+	case fields[0] == "#":
+		return nil
+	default:
+		return errors.New("this is no line of KNP: a word has 11 fields with single spaces between them, and a phrase starts like \"* 1D\" or \"+ 1D\"")
+	}
+	halfWidth := len(fields) == 12 && strings.HasPrefix(fields[11], `"`) && strings.Contains(fields[11], "元半角")
+	for i, field := range fields[:3] {
+		fields[i] = unescapeKNP(field, halfWidth)
+	}
+	p.word(fields[0], fields[1], fields[2], fields[3], fields[5], fields[7], fields[9])
+	if p.inThis > 0 {
+		p.basePhrases[len(p.basePhrases)-1].end = p.tokens.Len()
+	}
+	return nil
+}
+
+func isMorpheme(fields []string) bool {
+	if len(fields) < 11 || fields[0] == "" {
+		return false
+	}
+	for _, i := range [...]int{4, 6, 8, 10} {
+		if _, err := strconv.Atoi(fields[i]); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func unescapeKNP(field string, halfWidth bool) string {
+	switch {
+	case field == `\␣`, halfWidth && field == wideSpace:
+		return " "
+	case field == `\t`:
+		return "\t"
+	case halfWidth:
+		return cmp.Or(map[string]string{"”": `"`, "＜": "<", "＞": ">"}[field], field)
+	}
+	return field
+}
+
+func (p *knpParser) basePhrase(line string, number int) {
+	phrase := basePhrase{first: p.tokens.Len(), end: p.tokens.Len(), sentence: p.sentence, line: number}
+	for _, match := range relTag.FindAllStringSubmatch(line, -1) {
+		index, _ := strconv.Atoi(match[4])
+		phrase.relations = append(phrase.relations, knpRelation{match[1], match[2], phraseID{match[3], index}})
+	}
+	p.byID[phraseID{p.sid, p.inThis}] = len(p.basePhrases)
+	p.basePhrases = append(p.basePhrases, phrase)
+	p.inThis++
+}
+
+func (p *knpParser) finish() (*sdk.Document, int, error) {
+	if p.inSentence {
+		return nil, 0, errNoEOS
+	}
+	for _, phrase := range p.basePhrases {
+		if phrase.first == phrase.end {
+			return nil, phrase.line, errors.New("the base phrase has no word")
+		}
+	}
+	if len(p.basePhrases) > 0 {
+		p.addPredicates()
+	}
+	d, err := p.document()
+	return d, 0, err
+}
+
+// headWord returns the token that stands for the base phrase of tokens first up to end.
+func headWord(pos []string, first, end int) int {
+	for _, skipped := range [][]string{{"助詞", "助動詞", "判定詞", "特殊", "接頭辞", "接尾辞"}, {"助詞", "特殊"}} {
+		for i := first; i < end; i++ {
+			if !slices.Contains(skipped, pos[i]) {
+				return i
+			}
+		}
+	}
+	return first
+}
+
+func (p *knpParser) isPredicate(i int) bool {
+	phrase := p.basePhrases[i]
+	if !slices.ContainsFunc(phrase.relations, func(r knpRelation) bool { return knpRoles[r.kind] != "" }) {
+		return false
+	}
+	for t := phrase.first; t < phrase.end; t++ {
+		token := p.tokens.At(t)
+		if pos := token.String("pos"); pos == "動詞" || pos == "形容詞" || pos == "判定詞" || pos == "接尾辞" && token.String("ctype") != "" {
+			return true
+		}
+	}
+	return i+1 == len(p.basePhrases) || p.basePhrases[i+1].sentence != phrase.sentence
+}
+
+// target returns what a relation points at: a base phrase, or past those the writer or the reader.
+func (p *knpParser) target(r knpRelation) (int, bool) {
+	if r.sid != "" {
+		i, ok := p.byID[r.phraseID]
+		return i, ok
+	}
+	i := slices.Index([]string{"著者", "読者"}, r.target)
+	return len(p.basePhrases) + i, i >= 0
+}
+
+// mentions returns, for each target, the base phrases that refer to the same thing, in order.
+func (p *knpParser) mentions() func(target int) []int {
+	parent := make([]int, len(p.basePhrases)+2)
+	for i := range parent {
+		parent[i] = i
+	}
+	root := func(i int) int {
+		for parent[i] != i {
+			parent[i] = parent[parent[i]]
+			i = parent[i]
+		}
+		return i
+	}
+	for i, phrase := range p.basePhrases {
+		for _, r := range phrase.relations {
+			if target, ok := p.target(r); ok && (r.kind == "=" || r.kind == "=構") {
+				parent[root(i)] = root(target)
+			}
+		}
+	}
+	members := make([][]int, len(parent))
+	for i := range p.basePhrases {
+		members[root(i)] = append(members[root(i)], i)
+	}
+	return func(target int) []int { return members[root(target)] }
+}
+
+func (p *knpParser) addPredicates() {
+	predicates, pos, mentions := p.NewLayer(predicateSpec), p.tokens.Strings("pos"), p.mentions()
+	head := func(i int) sdk.Range {
+		return p.tokens.Ranges()[headWord(pos, p.basePhrases[i].first, p.basePhrases[i].end)]
+	}
+	for i := range p.basePhrases {
+		if !p.isPredicate(i) {
+			continue
+		}
+		predicate := predicates.Add(head(i).Start, head(i).End)
+		for _, role := range predicateSpec.Roles {
+			for _, answer := range p.answers(i, role, mentions) {
+				predicate.AddLink(sdk.Link{Role: role, Range: head(answer)})
+			}
+		}
+	}
+}
+
+// answers returns a slot's annotated targets and then their other mentions: only those of
+// the predicate's sentence, if it has any.
+func (p *knpParser) answers(predicate int, role string, mentions func(int) []int) []int {
+	phrase := p.basePhrases[predicate]
+	var annotated, others []int
+	for _, r := range phrase.relations {
+		if knpRoles[r.kind] != role {
+			continue
+		}
+		if target, ok := p.target(r); ok {
+			annotated, others = append(annotated, target), append(others, mentions(target)...)
+		} else if r.sid != "" {
+			p.source.in.note("arguments left out because their sid and id name no base phrase of the document", 1, p.source.place(phrase.line))
+		}
+	}
+	slices.Sort(annotated)
+	slices.Sort(others)
+	var all, near []int
+	seen := map[int]bool{predicate: true}
+	for _, answer := range append(annotated, others...) {
+		if seen[answer] || answer >= len(p.basePhrases) {
+			continue
+		}
+		seen[answer], all = true, append(all, answer)
+		if p.basePhrases[answer].sentence == phrase.sentence {
+			near = append(near, answer)
+		}
+	}
+	if near != nil {
+		return near
+	}
+	return all
+}

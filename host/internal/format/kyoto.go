@@ -1,0 +1,179 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// This file holds what knp and ntc share: S-ID headers, bunsetsu lines, JUMAN's tags and EOS.
+
+var (
+	// KWDLC's and WAC's sentence ids may have two numbers after the document's id. All others have one.
+	documentID = regexp.MustCompile(`^(?:(w\d{6}-\d{10})-.*|(wiki\d+)-.*|(.+)-\d+)$`)
+	unitLine   = regexp.MustCompile(`^[*+] (?:\d+ )?(-?\d+)([DPIA])(?:$|[ \t]*$| <)`)
+)
+
+// headerField returns the value of KEY: in a "# S-ID:" line.
+func headerField(header, key string) (value string, ok bool) {
+	_, value, ok = strings.Cut(header, " "+key+":")
+	value, _, _ = strings.Cut(value, " ")
+	return value, ok
+}
+
+// escapedField is like headerField, for the fields in which kaiseki keeps what the format has no place for.
+func escapedField(header, key string) (value string, ok bool) {
+	value, ok = headerField(header, key)
+	value, err := url.PathUnescape(value)
+	return strings.ToValidUTF8(value, "\uFFFD"), ok && err == nil
+}
+
+func isHeader(line string) bool { return strings.HasPrefix(line, "# S-ID:") }
+func isEOS(line string) bool    { return strings.TrimRight(line, " \t") == "EOS" }
+
+// kyotoRoles groups sentences by their S-ID. One whose S-ID names no document stands alone.
+func kyotoRoles() func(line string) lineRole {
+	var current string // the id of the document, if it may have more sentences
+	inSentence := false
+	return func(line string) (role lineRole) {
+		switch {
+		case blank(line) || strings.HasPrefix(line, ";;"):
+			role.skipped = true
+		case isHeader(line):
+			sid, _ := headerField(line, "S-ID")
+			document := ""
+			if match := documentID.FindStringSubmatch(sid); match != nil {
+				document = match[1] + match[2] + match[3]
+				sid = document
+			}
+			exact, marked := escapedField(line, "KAISEKI-ID")
+			if marked {
+				sid = exact
+			}
+			role.id, role.starts = sid, marked || document == "" || document != current
+			current, inSentence = document, true
+		case isEOS(line):
+			role.ends, inSentence = current == "", false
+		case !inSentence:
+			role.starts, current, inSentence = true, "", true
+		}
+		return role
+	}
+}
+
+// A kyotoParser builds sentences, tokens and phrases.
+type kyotoParser struct {
+	draft
+	sentences, tokens, phrases *sdk.Layer
+
+	inSentence bool
+	sid        string
+	start      int         // of the sentence
+	after      string      // text that follows the sentence
+	bunsetsu   []kyotoUnit // of the sentence
+}
+
+type kyotoUnit struct {
+	start, head, line int
+	relation          string
+}
+
+func newKyotoParser() *kyotoParser {
+	p := new(kyotoParser)
+	p.sentences, p.tokens = p.NewLayer(sentenceSpec), p.NewLayer(jumanSpec)
+	return p
+}
+
+// structure takes a line unless it is a word or a base phrase, and reports whether it did.
+func (p *kyotoParser) structure(line string, number int) (bool, error) {
+	if p.text.Len() > MaxDocumentBytes {
+		return true, errTooLong
+	}
+	if line == "" || strings.Trim(line, " \t") == "" {
+		return true, nil
+	}
+	if isHeader(line) && p.inSentence {
+		return true, errors.New("a sentence starts before the last one's EOS")
+	}
+	if !p.inSentence {
+		if strings.HasPrefix(line, ";;") {
+			return true, nil
+		}
+		p.beginSentence(line)
+	}
+	switch {
+	case isHeader(line):
+	case isEOS(line):
+		return true, p.endSentence()
+	case strings.HasPrefix(line, "* ") && unitLine.MatchString(line):
+		match := unitLine.FindStringSubmatch(line)
+		head, _ := strconv.Atoi(match[1]) // one that overflows is out of range as well
+		p.bunsetsu = append(p.bunsetsu, kyotoUnit{p.text.Len(), head, number, match[2]})
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
+func (p *kyotoParser) beginSentence(header string) {
+	if !isHeader(header) {
+		header = ""
+	}
+	before, ok := escapedField(header, "KAISEKI-BEFORE")
+	if !ok && p.sentences.Len() > 0 {
+		before = "\n"
+	}
+	p.sid, _ = headerField(header, "S-ID")
+	p.after, _ = escapedField(header, "KAISEKI-AFTER")
+	p.inSentence, p.start, p.bunsetsu = true, p.add(before).End, p.bunsetsu[:0]
+}
+
+func (p *kyotoParser) endSentence() error {
+	end := p.text.Len()
+	if p.inSentence = false; end > p.start {
+		p.sentences.Add(p.start, end)
+	}
+	p.add(p.after)
+	extent := func(i int) sdk.Range {
+		if i+1 < len(p.bunsetsu) {
+			return sdk.Range{Start: p.bunsetsu[i].start, End: p.bunsetsu[i+1].start}
+		}
+		return sdk.Range{Start: p.bunsetsu[i].start, End: end}
+	}
+	for i, b := range p.bunsetsu {
+		r := extent(i)
+		if r.Start == r.End {
+			return fmt.Errorf("the bunsetsu of line %d has no word", b.line)
+		}
+		if b.head < -1 || b.head >= len(p.bunsetsu) {
+			return fmt.Errorf("the bunsetsu of line %d depends on number %d, but its sentence has only %d", b.line, b.head, len(p.bunsetsu))
+		}
+		if p.phrases == nil {
+			p.phrases = p.NewLayer(phraseSpec)
+		}
+		phrase := p.phrases.Add(r.Start, r.End).SetString("relation", b.relation)
+		if b.head >= 0 {
+			phrase.AddLink(sdk.Link{Role: "head", Range: extent(b.head)})
+		}
+	}
+	return nil
+}
+
+// word adds a token. tags are pos, subpos, ctype and cform, of which "*" is absent.
+func (p *kyotoParser) word(surface, reading, lemma string, tags ...string) sdk.Span {
+	r := p.add(surface)
+	token := p.tokens.Add(r.Start, r.End)
+	for i, tag := range tags {
+		if tag != "*" {
+			token.SetString(mecabFeatures[i], tag)
+		}
+	}
+	return token.SetString("lemma", lemma).SetString("reading", reading)
+}
+
+var errNoEOS = errors.New("the sentence has no EOS; the file may be cut short")

@@ -1,0 +1,172 @@
+package format
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/table"
+)
+
+const bufferBytes = 64 << 10
+
+// A source is one file of an input.
+type source struct {
+	in     *Input
+	path   string // "" for standard input
+	name   string // in messages
+	label  string // in ids
+	size   int64  // -1 if unknown
+	format *format
+
+	file       atomic.Pointer[os.File] // Close may come while a read waits
+	bytes      *bufio.Reader           // unpacked, but not decoded
+	transcoded bool
+}
+
+type countingReader struct {
+	io.Reader
+	count *atomic.Int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.count.Add(int64(n))
+	return n, err
+}
+
+func (s *source) open() error {
+	r := s.in.options.Stdin
+	if s.path != "" {
+		file, err := os.Open(s.path)
+		if err != nil {
+			return fileError(s.path, err)
+		}
+		s.file.Store(file)
+		r = file
+	} else if r == nil {
+		r = os.Stdin
+	}
+	s.bytes = bufio.NewReader(countingReader{r, &s.in.done})
+	head, err := s.head()
+	if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		unpacked, err := gzip.NewReader(s.bytes)
+		if err != nil {
+			return s.readError(err)
+		}
+		s.bytes = bufio.NewReader(unpacked)
+	}
+	return nil
+}
+
+// head returns the first bytes, as many as have arrived.
+func (s *source) head() ([]byte, error) {
+	if _, err := s.bytes.Peek(1); errors.Is(err, io.EOF) {
+		// A terminal reports its end only once.
+		s.bytes.Reset(strings.NewReader(""))
+	} else if err != nil {
+		return nil, s.readError(err)
+	}
+	return s.bytes.Peek(s.bytes.Buffered())
+}
+
+func (s *source) close() {
+	if file := s.file.Swap(nil); file != nil {
+		file.Close()
+	}
+}
+
+func (s *source) readError(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
+		return fmt.Errorf("%s: the gzip data is cut short or damaged; copy or compress the file again", s.name)
+	}
+	return fileError(s.name, err)
+}
+
+// text returns the decoded file. What is read from it must go through check.
+func (s *source) text() (io.Reader, error) {
+	head, err := s.head()
+	if err != nil {
+		return nil, err
+	}
+	if kind := table.Foreign(head); kind != "" {
+		return nil, fmt.Errorf("%s: this is %s, which cannot be read as %s; save it as UTF-8 text, CSV or xlsx, with that extension", s.name, kind, s.formatName())
+	}
+	var text io.Reader
+	text, s.transcoded = s.in.encoding.Decode(s.bytes)
+	return text, nil
+}
+
+func (s *source) formatName() string {
+	if s.format == nil || s.format.name == "lines" {
+		return "text"
+	}
+	return s.format.name
+}
+
+// check refuses text, which starts at that line, unless it is UTF-8, and counts what could not be decoded.
+func (s *source) check(text string, line int) error {
+	if s.transcoded {
+		if n := strings.Count(text, "\uFFFD"); n > 0 {
+			s.in.note("characters that could not be decoded and became U+FFFD", n, s.place(line))
+		}
+		return nil
+	}
+	if utf8.ValidString(text) {
+		return nil
+	}
+	for part := range strings.Lines(text) {
+		if !utf8.ValidString(part) {
+			break
+		}
+		line++
+	}
+	return s.errorAt(line, errEncoding)
+}
+
+var errEncoding = fmt.Errorf("%w; name the file's encoding with --encoding, such as --encoding cp932 (Shift_JIS, as Excel saves it) or --encoding euc-jp", table.ErrEncoding)
+
+// all returns the whole text, or errTooLong.
+func (s *source) all() (string, error) {
+	r, err := s.text()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(r, MaxDocumentBytes+1)); err != nil {
+		return "", s.readError(err)
+	}
+	if text.Len() > MaxDocumentBytes {
+		return "", fmt.Errorf("%s: %w", s.name, errTooLong)
+	}
+	return text.String(), s.check(text.String(), 1)
+}
+
+func (s *source) place(line int) string { return s.name + ":" + strconv.Itoa(line) }
+
+func (s *source) errorAt(line int, err error) error { return fmt.Errorf("%s: %w", s.place(line), err) }
+
+// id names a document that has no id by its number, and by its file too where there are several.
+func (s *source) id(number int) string {
+	if len(s.in.sources) == 1 {
+		return strconv.Itoa(number)
+	}
+	return s.label + ":" + strconv.Itoa(number)
+}
+
+// failed returns a document that stands for one that could not be read.
+func failed(id string, reason error) *sdk.Document {
+	return &sdk.Document{ID: id, Error: reason.Error()}
+}
