@@ -1,0 +1,3 @@
+description: Diseases and symptoms, each with its certainty
+steps:
+  - plugin: medex-crf

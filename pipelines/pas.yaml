@@ -1,0 +1,4 @@
+description: Tagged words, phrases, and each predicate's ga, wo and ni
+steps:
+  - plugin: segmenter
+  - plugin: drgm-pas

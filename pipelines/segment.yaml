@@ -1,0 +1,4 @@
+description: Sentences and words, without tags
+steps:
+  - plugin: segmenter
+    options: {tags: false}
