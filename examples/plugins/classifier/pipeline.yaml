@@ -1,0 +1,4 @@
+description: The SOAP section of each sentence of a progress note
+steps:
+  - plugin: classifier
+    model: soap.model

@@ -1,0 +1,3 @@
+description: Dates in ISO 8601
+steps:
+  - plugin: dates
