@@ -7,5 +7,5 @@ import "embed"
 // Source is the part of this module that a plugin builds against. `kaiseki plugins new` copies
 // it into a new plugin, which so builds with the very sdk of the host that wrote it.
 //
-//go:embed go.mod go.sum LICENSE sdk/*.go sdk/*/*.go sdk/*/*.s sdk/rpc/kaiseki.proto sdk/rpc/internal
+//go:embed go.mod go.sum LICENSE sdk/*.go sdk/*/*.go sdk/*/internal sdk/rpc/kaiseki.proto
 var Source embed.FS
