@@ -1,0 +1,79 @@
+// Package evaluate scores pipelines against gold documents, for `kaiseki eval` and `kaiseki compare`.
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/score"
+)
+
+// Gold is the labelled documents of one or more corpora.
+type Gold struct {
+	corpora []corpus
+	docs    []*sdk.Document
+}
+
+// A corpus is labelled with the layers that any of its documents has, and says nothing of any other.
+type corpus struct {
+	name   string
+	docs   []*sdk.Document
+	layers []sdk.LayerSpec
+}
+
+// Add appends a corpus.
+func (g *Gold) Add(name string, docs []*sdk.Document) {
+	if len(docs) > 0 {
+		g.corpora = append(g.corpora, corpus{name, docs, score.Layers(docs)})
+		g.docs = append(g.docs, docs...)
+	}
+}
+
+// A MismatchError says that the pipeline, the gold data and the given layers do not fit together.
+type MismatchError string
+
+func (e MismatchError) Error() string { return string(e) }
+
+func mismatchf(format string, args ...any) error { return MismatchError(fmt.Sprintf(format, args...)) }
+
+// inputs returns each document as the pipeline gets it: the text, and the given layers less their links.
+func (g *Gold) inputs(given []string) ([]*sdk.Document, error) {
+	var inputs []*sdk.Document
+	for _, c := range g.corpora {
+		for _, name := range given {
+			if !slices.Contains(names(c.layers), name) {
+				return nil, mismatchf("--given: %s has no layer %q; it has %s", c.name, name, list(c.layers))
+			}
+		}
+		for _, doc := range c.docs {
+			input := &sdk.Document{ID: doc.ID, Text: doc.Text}
+			for _, name := range given {
+				if layer := doc.Layer(name); layer != nil {
+					input.SetLayer(layer.Clone())
+					input.Layer(name).RemoveLinks()
+				} else {
+					input.NewLayer(sdk.LayerSpec{Name: name})
+				}
+			}
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs, nil
+}
+
+func names(layers []sdk.LayerSpec) []string {
+	all := make([]string, len(layers))
+	for i, spec := range layers {
+		all[i] = spec.Name
+	}
+	return all
+}
+
+func list(layers []sdk.LayerSpec) string {
+	if len(layers) == 0 {
+		return "no layer"
+	}
+	return strings.Join(names(layers), ", ")
+}
