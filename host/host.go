@@ -43,8 +43,9 @@ type Options struct {
 }
 
 // A Pipeline is a running plugin for each step. It is safe for concurrent use.
+// The zero Pipeline has no steps, and passes documents on as they are.
 type Pipeline struct {
-	written *config.Pipeline
+	written config.Pipeline
 	steps   []*step
 	workers int
 }
@@ -74,7 +75,7 @@ func Load(ctx context.Context, pipeline string, options Options) (*Pipeline, err
 	}
 	var mistakes config.Mistakes
 	p := &Pipeline{
-		written: config.ReadPipeline(config.Value{Text: pipeline, Dir: options.Dir}, overrides, &mistakes),
+		written: *config.ReadPipeline(config.Value{Text: pipeline, Dir: options.Dir}, overrides, &mistakes),
 		workers: cmp.Or(max(0, options.Workers), runtime.GOMAXPROCS(0)),
 	}
 	if options.Logger == nil {

@@ -49,14 +49,15 @@ func (p *Pipeline) Stream(ctx context.Context, source Source, sink Sink) error {
 	go input.fill(source)
 
 	// The budget is taken in input order and given back once written. It has room to keep every step busy.
-	room := int64(p.workers*len(p.steps)+2) * batchBytes
+	width := max(1, p.workers)
+	room := int64(width*len(p.steps)+2) * batchBytes
 	budget := semaphore.NewWeighted(room)
-	batches := make(chan batch, 4*p.workers*(len(p.steps)+1))
+	batches := make(chan batch, 4*width*(len(p.steps)+1))
 	var end error
 	workers.Go(func() {
 		defer close(batches)
 		// A batch is cut only when the first step can take it: full under load, and at once when idle.
-		firstStep := semaphore.NewWeighted(int64(p.workers))
+		firstStep := semaphore.NewWeighted(int64(width))
 		for {
 			if end = firstStep.Acquire(ctx, 1); end != nil {
 				return

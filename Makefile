@@ -1,0 +1,30 @@
+.PHONY: build demo test test-ci lint bench generate clean
+
+build: ## the host and its three plugins, in bin/
+	go build -o bin/ ./...
+
+demo: build ## analyse a sample text
+	bin/kaiseki run full examples/samples/demo.txt --to pretty
+
+# The tests run programs that they build, which Go's test cache cannot see.
+test: ## every test that needs only Go
+	go test -count=1 work
+
+test-ci: ## those, and the tests that need data/, a browser, Python or Spark
+	go test -count=1 -timeout 14m -tags ci work
+
+lint:
+	go vet -tags ci work
+	golangci-lint run $$(go list -m -f '{{.Dir}}/...')
+
+bench: build ## speed beside MeCab's; needs data/
+	go run ./bench
+
+generate: ## the gRPC code; needs protoc
+	GOBIN=$(CURDIR)/bin/tools go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
+	GOBIN=$(CURDIR)/bin/tools go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+	cd sdk/rpc && PATH="$(CURDIR)/bin/tools:$$PATH" protoc kaiseki.proto \
+		--go_out=paths=source_relative:internal/pb --go-grpc_out=paths=source_relative:internal/pb
+
+clean:
+	rm -rf bin dist

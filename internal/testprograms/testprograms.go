@@ -1,0 +1,67 @@
+// Package testprograms builds the real programs for the tests that run them.
+package testprograms
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+)
+
+// Root returns the repository's root folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+var (
+	product = sync.OnceValues(func() (string, error) { return build("product", "./...") })
+	fakes   = sync.OnceValues(func() (string, error) {
+		return build("fakes", "./sdk/rpc/testdata/kaiseki-fake", "./sdk/rpc/testdata/kaiseki-raw")
+	})
+)
+
+// Dir returns a folder that holds kaiseki and its three plugins, built from this checkout.
+func Dir(t testing.TB) string {
+	t.Helper()
+	return must(t, product)
+}
+
+// Fakes returns a folder that holds the plugins fake and raw, which misbehave on request.
+func Fakes(t testing.TB) string {
+	t.Helper()
+	return must(t, fakes)
+}
+
+func must(t testing.TB, build func() (string, error)) string {
+	t.Helper()
+	dir, err := build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// build keeps the programs under bin/, so that all packages' tests together link them once.
+func build(name string, packages ...string) (string, error) {
+	dir := filepath.Join(Root(), "bin", "test", name)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	unlock, err := lockedfile.MutexAt(dir + ".lock").Lock()
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	cmd := exec.Command("go", append([]string{"build", "-o", dir}, packages...)...)
+	cmd.Dir = Root()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("go build: %w\n%s", err, output)
+	}
+	return dir, nil
+}
