@@ -37,7 +37,6 @@ type phraseID struct {
 
 type knpParser struct {
 	*kyotoParser
-	source      *source
 	basePhrases []basePhrase
 	byID        map[phraseID]int
 	sentence    int // how many have ended
@@ -47,7 +46,7 @@ type knpParser struct {
 func readKNP(s *source) (decoder, error) {
 	lines, err := s.lines()
 	return eachBlock(lines, kyotoRoles(), func() corpusParser {
-		return &knpParser{kyotoParser: newKyotoParser(), source: s, byID: map[phraseID]int{}}
+		return &knpParser{kyotoParser: newKyotoParser(s), byID: map[phraseID]int{}}
 	}), err
 }
 

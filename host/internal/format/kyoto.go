@@ -69,6 +69,7 @@ func kyotoRoles() func(line string) lineRole {
 // A kyotoParser builds sentences, tokens and phrases.
 type kyotoParser struct {
 	draft
+	source                     *source
 	sentences, tokens, phrases *sdk.Layer
 
 	inSentence bool
@@ -83,8 +84,8 @@ type kyotoUnit struct {
 	relation          string
 }
 
-func newKyotoParser() *kyotoParser {
-	p := new(kyotoParser)
+func newKyotoParser(s *source) *kyotoParser {
+	p := &kyotoParser{source: s}
 	p.sentences, p.tokens = p.NewLayer(sentenceSpec), p.NewLayer(jumanSpec)
 	return p
 }
@@ -94,7 +95,7 @@ func (p *kyotoParser) structure(line string, number int) (bool, error) {
 	if p.text.Len() > MaxDocumentBytes {
 		return true, errTooLong
 	}
-	if line == "" || strings.Trim(line, " \t") == "" {
+	if strings.Trim(line, " \t") == "" {
 		return true, nil
 	}
 	if isHeader(line) && p.inSentence {
@@ -150,14 +151,14 @@ func (p *kyotoParser) endSentence() error {
 		if r.Start == r.End {
 			return fmt.Errorf("the bunsetsu of line %d has no word", b.line)
 		}
-		if b.head < -1 || b.head >= len(p.bunsetsu) {
-			return fmt.Errorf("the bunsetsu of line %d depends on number %d, but its sentence has only %d", b.line, b.head, len(p.bunsetsu))
-		}
 		if p.phrases == nil {
 			p.phrases = p.NewLayer(phraseSpec)
 		}
 		phrase := p.phrases.Add(r.Start, r.End).SetString("relation", b.relation)
-		if b.head >= 0 {
+		if b.head < -1 || b.head >= len(p.bunsetsu) {
+			// Published corpora have a few of these.
+			p.source.in.note("dependencies left out because their head is outside the sentence", 1, p.source.place(b.line))
+		} else if b.head >= 0 {
 			phrase.AddLink(sdk.Link{Role: "head", Range: extent(b.head)})
 		}
 	}
