@@ -266,10 +266,8 @@ func (m *subject) checkSound(ctx context.Context) error {
 }
 
 func (m *subject) checkSilence(context.Context) error {
-	for _, s := range slices.Concat(m.samples, awkwardSamples(nil)) {
-		if m.said.quotes(s.text) {
-			return fmt.Errorf("a log or an error quotes %s, which could be a patient's record; give offsets and counts instead", s.name)
-		}
+	if slices.ContainsFunc(slices.Concat(m.samples, awkwardSamples(nil)), func(s sample) bool { return m.said.quotes(s.text) }) {
+		return errors.New("a log or an error quotes a document, which could be a patient's record; give offsets and counts instead")
 	}
 	return nil
 }
@@ -295,6 +293,10 @@ func (t *transcript) quotes(text string) bool {
 	const telling = 4
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	// Package rpc leaves this mark where a plugin in another process quoted a document.
+	if strings.Contains(t.text.String(), "[text]") {
+		return true
+	}
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x3040 }) {
 		for runes := []rune(run); len(runes) >= telling; runes = runes[1:] {
 			if strings.Contains(t.text.String(), string(runes[:telling])) {

@@ -74,6 +74,7 @@ func (a *app) command() *cobra.Command {
 	root.AddCommand(a.convertCommand())
 	root.AddCommand(a.checkCommand())
 	root.AddCommand(a.trainCommand())
+	root.AddCommand(a.evalCommand(), a.compareCommand())
 	root.AddCommand(a.pluginsCommand())
 	return root
 }

@@ -54,6 +54,7 @@ A plugin NAME is the executable kaiseki-NAME, in a folder of KAISEKI_PLUGIN_PATH
 	}
 	cmd.Flags().StringVar(&model, "model", "", "show this `model`, built in or a file, instead of the default: its layers, recipe, data and scores")
 	cmd.Flags().BoolVar(&schema, "schema", false, "print a JSON Schema of pipeline files, for editors")
+	cmd.AddCommand(pluginsNewCommand(), a.pluginsTestCommand())
 	return cmd
 }
 

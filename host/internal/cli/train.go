@@ -102,14 +102,20 @@ func (f *trainFlags) override(recipe *config.Recipe, mistakes *config.Mistakes) 
 	if len(f.raw) > 0 {
 		recipe.Raw = []config.Corpus{{Files: config.Flags("--raw", f.raw...), Encoding: flag("--encoding", f.read.Encoding)}}
 	}
-	for _, v := range config.Flags("--set", f.set...) {
+	recipe.Options = overrideSettings(recipe.Options, f.set, mistakes)
+}
+
+// overrideSettings returns the settings with each KEY=VALUE of --set applied.
+func overrideSettings(settings []config.Setting, set []string, mistakes *config.Mistakes) []config.Setting {
+	for _, v := range config.Flags("--set", set...) {
 		key, value, ok := strings.Cut(v.Text, "=")
 		if !ok {
 			mistakes.Add(v.Place, "write it as KEY=VALUE")
 			continue
 		}
-		recipe.Options = config.Override(recipe.Options, config.Setting{
+		settings = config.Override(settings, config.Setting{
 			Key: config.Value{Text: key, Place: v.Place}, Value: config.Value{Text: value, Place: v.Place},
 		})
 	}
+	return settings
 }

@@ -13,7 +13,6 @@ import (
 // Gold is the labelled documents of one or more corpora.
 type Gold struct {
 	corpora []corpus
-	docs    []*sdk.Document
 }
 
 // A corpus is labelled with the layers that any of its documents has, and says nothing of any other.
@@ -27,8 +26,17 @@ type corpus struct {
 func (g *Gold) Add(name string, docs []*sdk.Document) {
 	if len(docs) > 0 {
 		g.corpora = append(g.corpora, corpus{name, docs, score.Layers(docs)})
-		g.docs = append(g.docs, docs...)
 	}
+}
+
+// Bytes returns the length of all the texts together.
+func (g *Gold) Bytes() (total int64) {
+	for _, c := range g.corpora {
+		for _, doc := range c.docs {
+			total += int64(len(doc.Text))
+		}
+	}
+	return total
 }
 
 // A MismatchError says that the pipeline, the gold data and the given layers do not fit together.

@@ -34,8 +34,8 @@ type scored struct {
 }
 
 // Run scores the layers that the pipeline makes and the gold data has. The pipeline must have been
-// loaded with the same given layers. Progress is told how many of the documents are done.
-func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []string, progress func(done, total int)) (*Result, error) {
+// loaded with the same given layers. done is told of each document's bytes as it is finished.
+func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []string, done func(bytes int)) (*Result, error) {
 	inputs, err := gold.inputs(given)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []strin
 	}
 
 	start := time.Now()
-	if err := pipeline.Stream(ctx, &feed{inputs}, &counter{total: len(inputs), progress: progress}); err != nil {
+	if err := pipeline.Stream(ctx, &feed{inputs}, counter(done)); err != nil {
 		return nil, err
 	}
 	r.elapsed = time.Since(start)
@@ -107,15 +107,11 @@ func (f *feed) Next() (*sdk.Document, error) {
 	return doc, nil
 }
 
-type counter struct {
-	done, total int
-	progress    func(done, total int)
-}
+type counter func(bytes int)
 
-func (c *counter) Write(*sdk.Document) error {
-	c.done++
-	c.progress(c.done, c.total)
+func (c counter) Write(doc *sdk.Document) error {
+	c(len(doc.Text))
 	return nil
 }
 
-func (*counter) Flush() error { return nil }
+func (counter) Flush() error { return nil }
