@@ -1,4 +1,4 @@
-.PHONY: build demo test test-ci lint bench generate clean
+.PHONY: build demo test test-ci lint bench bench-scaling generate clean
 
 build: ## the host and its three plugins, in bin/
 	go build -o bin/ ./...
@@ -19,6 +19,9 @@ lint:
 
 bench: build ## speed beside MeCab's; needs data/
 	go run ./bench
+
+bench-scaling: build ## time and memory as the input grows; needs data/
+	go run ./bench/scaling
 
 generate: ## the gRPC code; needs protoc
 	GOBIN=$(CURDIR)/bin/tools go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
