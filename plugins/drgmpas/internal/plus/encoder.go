@@ -1,0 +1,125 @@
+package plus
+
+import (
+	"fmt"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
+)
+
+// A shape is the sizes of a network.
+type shape struct {
+	Embedding  int `json:"embedding"`
+	State      int `json:"state"`
+	UnitLayers int `json:"unit_layers"`
+	Arc        int `json:"arc"`
+	Cell       int `json:"cell"`
+	CellState  int `json:"cell_state"`
+}
+
+var defaultShape = shape{Embedding: 96, State: 96, UnitLayers: 2, Arc: 64, Cell: 64, CellState: 48}
+
+// unitWidth is the width of an encoding's units.
+func (s shape) unitWidth() int { return 2*s.State + s.Embedding }
+
+// What learning hides from the network, so that it stands unknown words and wrong tags.
+var (
+	dropout      = 0.3
+	stateDropout = 0.2
+	lemmaDropout = 0.2
+	entryDropout = 0.1
+	tagDropout   = 0.05
+)
+
+// A bidirectional layer is two recurrent ones, which read in opposite directions.
+type bidirectional struct{ forward, backward nn.Recurrent }
+
+func newBiLSTM(ps *nn.Params, name string, in, width int) bidirectional {
+	b := bidirectional{ps.LSTM(name+".forward", in, width), ps.LSTM(name+".backward", in, width)}
+	b.forward.StateDropout, b.backward.StateDropout = stateDropout, stateDropout
+	return b
+}
+
+func (b bidirectional) run(t *nn.Tape, x *nn.Matrix, lengths []int) (forward, backward *nn.Matrix) {
+	return b.forward.Run(t, x, lengths, nn.Forward), b.backward.Run(t, x, lengths, nn.Backward)
+}
+
+// An encoder reads each sentence word by word, and then unit by unit, which is half as many steps.
+type encoder struct {
+	features nn.Embedding
+	entries  *nn.Param // nil with an empty lexicon
+	words    bidirectional
+	units    []bidirectional
+}
+
+func newEncoder(ps *nn.Params, s shape, v vocabulary, l lexicon) encoder {
+	e := encoder{
+		features: ps.Embedding("features", v.size(), s.Embedding, 0.1),
+		words:    newBiLSTM(ps, "words", s.Embedding, s.State),
+	}
+	if !l.empty() {
+		e.entries = ps.Matrix("entries", lexiconWidth, s.Embedding, 0.1)
+	}
+	for i := range s.UnitLayers {
+		e.units = append(e.units, newBiLSTM(ps, fmt.Sprintf("units.%d", i+1), 2*s.State, s.State))
+	}
+	return e
+}
+
+// An encoding has a row for each word and for each unit of a batch.
+type encoding struct{ words, units *nn.Matrix }
+
+func (e encoder) encode(t *nn.Tape, b *batch, l lexicon) encoding {
+	var wordCounts, unitCounts, heads, lasts []int
+	for _, s := range b.sentences {
+		wordCounts, unitCounts = append(wordCounts, len(s.unitOf)), append(unitCounts, len(s.units))
+		for _, u := range s.units {
+			heads, lasts = append(heads, s.wordRow+u.head), append(lasts, s.wordRow+u.last)
+		}
+	}
+	x := t.Dropout(e.embed(t, b, l), dropout)
+	forward, backward := e.words.run(t, x, wordCounts)
+	// Each direction is taken where it has just read the whole unit.
+	units := t.Concat(t.Gather(forward, lasts), t.Gather(backward, heads))
+	for _, layer := range e.units {
+		units = t.Add(units, t.Concat(layer.run(t, t.Dropout(units, dropout), unitCounts)))
+	}
+	return encoding{t.Concat(forward, backward), t.Concat(t.Dropout(units, dropout), t.Gather(x, heads))}
+}
+
+func (e encoder) embed(t *nn.Tape, b *batch, l lexicon) *nn.Matrix {
+	hidden := func(rate float64) bool { return t.Learning() && t.Rand().Float64() < rate }
+	terms := make([]nn.Term, 0, 7*b.words)
+	for _, s := range b.sentences {
+		for _, f := range s.features {
+			if f.kind == lemmaFeature && hidden(lemmaDropout) || f.kind != lemmaFeature && hidden(tagDropout) {
+				continue
+			}
+			f.To += int32(s.wordRow)
+			terms = append(terms, f.Term)
+		}
+	}
+	x := e.features.Sum(t, b.words, terms)
+	if e.entries == nil {
+		return x
+	}
+	entries := t.Zeros(b.words, lexiconWidth)
+	for _, s := range b.sentences {
+		for word, entry := range s.entries {
+			if entry >= 0 && !hidden(entryDropout) {
+				l.describe(entries.Row(s.wordRow+word), int(entry))
+			}
+		}
+	}
+	return t.Add(x, t.MatMul(entries, e.entries))
+}
+
+// A perceptron has one hidden layer.
+type perceptron struct{ hidden, out nn.Linear }
+
+func newPerceptron(ps *nn.Params, name string, in, hidden, out int) perceptron {
+	return perceptron{ps.Linear(name+".hidden", in, hidden), ps.Linear(name+".out", hidden, out)}
+}
+
+func (p perceptron) apply(t *nn.Tape, x *nn.Matrix) *nn.Matrix {
+	return p.out.Apply(t, t.ReLU(p.hidden.Apply(t, x)))
+}

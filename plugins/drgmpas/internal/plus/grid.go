@@ -1,0 +1,138 @@
+package plus
+
+import (
+	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
+	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
+)
+
+const (
+	roles = len(discourse.Roles)
+	// affinityWidth is the width of the product in which a predicate and a candidate meet.
+	affinityWidth = 32
+)
+
+// A grid scores every pair of a predicate and a candidate, in two rounds. In the first, a
+// recurrent layer reads along each predicate's row. In the second, each predicate sees
+// what the others chose, which is how one that has no subject of its own finds theirs.
+type grid struct {
+	candidate, predicate                 nn.Linear
+	candidateAffinity, predicateAffinity nn.Linear
+	pair                                 *nn.Param
+	relations                            nn.Embedding
+	row                                  bidirectional
+	first, trust                         nn.Linear
+	second                               perceptron
+}
+
+func newGrid(ps *nn.Params, s shape) grid {
+	return grid{
+		candidate:         ps.Linear("grid.candidate", s.unitWidth(), s.Cell),
+		predicate:         ps.Linear("grid.predicate", s.unitWidth(), s.Cell),
+		candidateAffinity: ps.Linear("grid.candidate_affinity", s.unitWidth(), affinityWidth),
+		predicateAffinity: ps.Linear("grid.predicate_affinity", s.unitWidth(), affinityWidth),
+		pair:              ps.Matrix("grid.pair", affinityWidth+2, s.Cell, 0.2),
+		relations:         ps.Embedding("grid.relations", relationCount, s.Cell, 0.1),
+		row: bidirectional{
+			ps.GRU("grid.forward", s.Cell, s.CellState).Recurrent, ps.GRU("grid.backward", s.Cell, s.CellState).Recurrent,
+		},
+		first:  ps.Linear("grid.first", 2*s.CellState, roles),
+		trust:  ps.Linear("grid.trust", 2*s.CellState, channels),
+		second: newPerceptron(ps, "grid.second", 2*s.CellState+(channels+3)*roles, s.Cell, roles),
+	}
+}
+
+// fill returns, for each cell and role, the probability that the candidate fills the predicate's slot.
+// arcs is nil in a model without a parser.
+func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) (first, second *nn.Matrix) {
+	c := layCells(b)
+	predicates := t.Gather(e.units, c.predicateUnits)
+	linked := t.Zeros(len(c.units), 2)
+	if arcs != nil {
+		linked = t.Concat(t.Gather(arcs, c.arcsUp), t.Gather(arcs, c.arcsDown))
+	}
+	affinity := t.Mul(
+		t.Gather(g.candidateAffinity.Apply(t, e.units), c.units), t.Gather(g.predicateAffinity.Apply(t, predicates), c.predicates))
+	cells := t.ReLU(t.Add(
+		t.Gather(g.candidate.Apply(t, e.units), c.units),
+		t.Gather(g.predicate.Apply(t, predicates), c.predicates),
+		g.relations.Sum(t, len(c.units), c.relations),
+		t.MatMul(t.Concat(affinity, linked), g.pair),
+	))
+	states := t.Dropout(t.Concat(g.row.run(t, t.Dropout(cells, cellDropout), c.columns)), cellDropout)
+	logits := g.first.Apply(t, states)
+	first = t.GroupSoftmax(logits, c.columns)
+
+	shared := share(t, b, first, t.Sigmoid(g.trust.Apply(t, t.Gather(states, c.peers))))
+	anyRole, lastRole := salience(t, b, first)
+	evidence := t.Concat(states, first, shared, t.Gather(anyRole, c.earlierUnits), t.Gather(lastRole, c.earlierUnits))
+	return first, t.GroupSoftmax(t.Add(logits, g.second.apply(t, evidence)), c.columns)
+}
+
+// channels is the number of ways in which one predicate can heed another.
+const channels = 8
+
+// share returns, for predicate p, column c, channel k and role r,
+//
+//	Σ over the sentence's other predicates q of trust[p,q,k] · chosen[q,c,r]
+//
+// trust has a row for each p and q, in order.
+func share(t *nn.Tape, b *batch, chosen, trust *nn.Matrix) *nn.Matrix {
+	y := t.Zeros(chosen.Rows, channels*roles)
+	// The sums run along whole rows of the grid, so they are built channel by channel and then interleaved.
+	sums := t.Zeros(channels, len(chosen.Data))
+	eachPeer := func(do func(peer, p, q, n int)) {
+		peer := 0
+		for _, s := range b.sentences {
+			for p := range s.predicates {
+				for q := range s.predicates {
+					if p != q {
+						do(peer, s.cell(p, 0)*roles, s.cell(q, 0)*roles, s.columns()*roles)
+						peer++
+					}
+				}
+			}
+		}
+	}
+	eachPeer(func(peer, p, q, n int) {
+		for k, weight := range trust.Row(peer) {
+			nn.AddScaled(sums.Row(k)[p:p+n], chosen.Data[q:], weight)
+		}
+	})
+	for k := range channels {
+		for i, sum := range sums.Row(k) {
+			y.Data[i*channels+k] = sum
+		}
+	}
+	t.OnBackward(func() {
+		for i, grad := range y.Grad {
+			sums.GradRow(i % channels)[i/channels] = grad
+		}
+		eachPeer(func(peer, p, q, n int) {
+			for k, weight := range trust.Row(peer) {
+				grad := sums.GradRow(k)[p : p+n]
+				nn.AddScaled(chosen.Grad[q:q+n], grad, weight)
+				trust.GradRow(peer)[k] += nn.Dot(grad, chosen.Data[q:])
+			}
+		})
+	})
+	return y
+}
+
+// salience returns the roles that each unit plays in its own sentence: for any predicate, and for the last.
+func salience(t *nn.Tape, b *batch, chosen *nn.Matrix) (anyRole, lastRole *nn.Matrix) {
+	var all, last []nn.Term
+	for i, s := range b.sentences {
+		if i+1 == len(b.sentences) || len(b.sentences[i+1].earlier) == 0 {
+			continue
+		}
+		for p := range s.predicates {
+			for unit := range s.units {
+				all = append(all, nn.Term{To: int32(s.unitRow + unit), From: int32(s.cell(p, s.columnOf(unit))), Weight: 1})
+			}
+		}
+		if len(s.predicates) > 0 {
+			last = append(last, all[len(all)-len(s.units):]...)
+		}
+	}
+	return t.Tanh(t.Sum(chosen, b.units, all)), t.Sum(chosen, b.units, last)
+}
