@@ -27,6 +27,9 @@ type Normalized struct {
 	Starts, Ends []int32
 	// Invisible lists the runs of the original that left no character.
 	Invisible []sdk.Range
+	// Plain is true of most texts, and promises that the characters are the
+	// original's one for one, and that no kana or kanji has changed.
+	Plain bool
 
 	folded []byte
 }
@@ -61,12 +64,13 @@ func (n *Normalized) Index(offset int) int {
 // Set normalises s, which is shorter than 2 GiB, in place of the last text.
 func (n *Normalized) Set(s string) {
 	n.resize(0)
-	n.Invisible = n.Invisible[:0]
+	n.Invisible, n.Plain = n.Invisible[:0], true
 	for at := 0; at < len(s); {
 		before := n.Len()
 		if at = n.appendPlain(s, at); at == len(s) {
 			break
 		}
+		n.Plain = false
 		// What follows may extend the last character's cluster.
 		if last := n.Len() - 1; last >= before {
 			at = int(n.Starts[last])

@@ -1,0 +1,116 @@
+// Package lexicon holds the words that a model knows, from its corpus and its dictionary:
+// for each, a class to cut by and the analyses to choose among.
+package lexicon
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// Prefix starts the name of each of the lexicon's arrays in a model file.
+const Prefix = "lexicon."
+
+// MaxWordLength is the most characters that a known word has, which keeps matching linear.
+const MaxWordLength = 32
+
+// A Lexicon is safe for concurrent use.
+type Lexicon struct {
+	// Trie maps a normalised word to its entry.
+	Trie *text.Trie
+	// Classes holds the class of each entry. Entry 0 is no word's, and has class 0.
+	Classes []Class
+	// analyses holds those of an entry from its index on, up to one that is marked last.
+	analyses []Analysis
+	// Columns names the attributes that make up a tag.
+	Columns []string
+	// Tags holds each tag's value in each column. Tag 0 is empty.
+	Tags [][]string
+	// Groups numbers each tag's part of speech, which leaves out its inflection.
+	Groups []uint8
+	rules  modelfile.Strings
+	// counts holds two numbers for each index of the entries that the corpus touched, which come first:
+	// how often that analysis was seen and, at the entry itself, how often the string was no word.
+	counts []uint32
+}
+
+// Analyses returns the analyses of an entry, hidden ones too.
+func (l *Lexicon) Analyses(entry int) []Analysis {
+	end := entry
+	for !l.analyses[end].last() {
+		end++
+	}
+	return l.analyses[entry : end+1]
+}
+
+// Find returns the entry of a normalised word, or 0.
+func (l *Lexicon) Find(word []rune) int {
+	entry, ok := l.Trie.Lookup(word)
+	if !ok || l.Classes[entry] == 0 {
+		return 0
+	}
+	return entry
+}
+
+// IsOrdinary reports whether the corpus or the dictionary's edited core has the normalised word.
+func (l *Lexicon) IsOrdinary(word []rune) bool {
+	class := l.Classes[l.Find(word)]
+	return class.Seen() || class.Source() == Core
+}
+
+// Lemma returns the rule that makes an analysis's lemma.
+func (l *Lexicon) Lemma(a Analysis) Rule { return Rule(l.rules.At(a.lemma())) }
+
+// Reading returns the rule that makes an analysis's reading.
+func (l *Lexicon) Reading(a Analysis) Rule { return Rule(l.rules.At(a.reading())) }
+
+// tagSeparator joins the values of a tag.
+const tagSeparator = "\x00"
+
+// Save adds the lexicon to a model.
+func (l *Lexicon) Save(f *modelfile.File) {
+	tags := make([]string, len(l.Tags))
+	for i, values := range l.Tags {
+		tags[i] = strings.Join(values, tagSeparator)
+	}
+	modelfile.Put(f, Prefix+"trie", l.Trie.Data())
+	modelfile.Put(f, Prefix+"classes", recast[uint32](l.Classes))
+	modelfile.Put(f, Prefix+"analyses", recast[uint64](l.analyses))
+	modelfile.Put(f, Prefix+"groups", l.Groups)
+	modelfile.Put(f, Prefix+"counts", l.counts)
+	f.PutStrings(Prefix+"columns", l.Columns)
+	f.PutStrings(Prefix+"tags", tags)
+	f.PutStrings(Prefix+"rules", l.rules.All())
+}
+
+// In reports whether a model has a lexicon.
+func In(f *modelfile.File) bool { return f.Has(Prefix + "trie") }
+
+// Load returns a model's lexicon, which lies in the model's own bytes.
+func Load(f *modelfile.File) (*Lexicon, error) {
+	var errs [8]error
+	var trie, analyses []uint64
+	var classes []uint32
+	var columns, tags modelfile.Strings
+	l := &Lexicon{}
+	trie, errs[0] = modelfile.Get[uint64](f, Prefix+"trie")
+	classes, errs[1] = modelfile.Get[uint32](f, Prefix+"classes")
+	analyses, errs[2] = modelfile.Get[uint64](f, Prefix+"analyses")
+	l.Groups, errs[3] = modelfile.Get[uint8](f, Prefix+"groups")
+	l.counts, errs[4] = modelfile.Get[uint32](f, Prefix+"counts")
+	columns, errs[5] = f.Strings(Prefix + "columns")
+	tags, errs[6] = f.Strings(Prefix + "tags")
+	l.rules, errs[7] = f.Strings(Prefix + "rules")
+	err := errors.Join(errs[:]...)
+	if err != nil {
+		return nil, err
+	}
+	l.Classes, l.analyses, l.Columns = recast[Class](classes), recast[Analysis](analyses), columns.All()
+	for _, tag := range tags.All() {
+		l.Tags = append(l.Tags, strings.Split(tag, tagSeparator))
+	}
+	l.Trie, err = text.LoadTrie(trie)
+	return l, err
+}

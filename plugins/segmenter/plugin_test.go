@@ -1,0 +1,9 @@
+package segmenter
+
+import (
+	"testing"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/sdktest"
+)
+
+func TestConformance(t *testing.T) { sdktest.Run(t, New()) }

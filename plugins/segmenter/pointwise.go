@@ -1,0 +1,40 @@
+package segmenter
+
+import (
+	"context"
+
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/pointwise"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+)
+
+var pointwiseEpochs = sdk.Epochs(10)
+
+var pointwiseVariant = variant{
+	Variant: sdk.Variant{
+		Name:    "pointwise",
+		Summary: "a linear model of each gap between characters; learns from partly annotated sentences too",
+		Options: []sdk.Option{pointwiseEpochs.Option},
+	},
+	version:     1,
+	usesLexicon: true,
+	load:        func(f *modelfile.File, lex *lexicon.Lexicon) (cutter, error) { return pointwise.Load(f, lex) },
+	train:       trainPointwise,
+}
+
+func trainPointwise(ctx context.Context, t *training) error {
+	job := pointwise.Job{
+		Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: pointwiseEpochs.Get(t.Options),
+		Dev: func(m *pointwise.Model) func(context.Context) (float64, error) { return t.devWords(m) },
+	}
+	if t.base != nil {
+		job.Base = t.base.cutter.(*pointwise.Model)
+	}
+	model, err := pointwise.Train(ctx, job)
+	if err != nil {
+		return err
+	}
+	model.Save(t.output)
+	return nil
+}
