@@ -130,7 +130,7 @@ func (f *File) Strings(name string) (Strings, error) {
 	if err != nil {
 		return Strings{}, err
 	}
-	if len(ends) > 0 && int(ends[len(ends)-1]) != len(text) {
+	if len(ends) > 0 && int(ends[len(ends)-1]) != len(text) || !f.builtin && !slices.IsSorted(ends) {
 		return Strings{}, errDamaged
 	}
 	return Strings{unsafe.String(unsafe.SliceData(text), len(text)), ends}, nil

@@ -41,7 +41,7 @@ func (c Catalog) Open(model string) (*File, error) {
 			if _, err := checkPrefix(data); err != nil {
 				return nil, fmt.Errorf("built-in model %s: %w", b.Name, err)
 			}
-			return parseBody(data)
+			return parseBody(data, true)
 		}
 	}
 	if model == "" {

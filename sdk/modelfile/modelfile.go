@@ -43,6 +43,8 @@ type File struct {
 
 	settings json.RawMessage
 	arrays   map[string]array
+	// builtin spares the checks that would read every page of a model that is part of the executable.
+	builtin bool
 }
 
 type header struct {
@@ -153,7 +155,7 @@ func Parse(data []byte) (*File, error) {
 	case uint64(len(data)) > size, binary.LittleEndian.Uint32(data[24:]) != checksum(data[prefixSize:]):
 		return nil, errDamaged
 	}
-	return parseBody(data)
+	return parseBody(data, false)
 }
 
 // checkPrefix returns the size that a file claims to have.
@@ -170,13 +172,13 @@ func checkPrefix(data []byte) (uint64, error) {
 	return binary.LittleEndian.Uint64(data[16:]), nil
 }
 
-func parseBody(data []byte) (*File, error) {
+func parseBody(data []byte, builtin bool) (*File, error) {
 	headerEnd := prefixSize + int(binary.LittleEndian.Uint32(data[12:]))
 	var h header
 	if align(headerEnd) > len(data) || json.Unmarshal(data[prefixSize:headerEnd], &h) != nil {
 		return nil, errDamaged
 	}
-	f := &File{Plugin: h.Plugin, Version: h.Version, Record: h.Record, settings: h.Settings, arrays: map[string]array{}}
+	f := &File{Plugin: h.Plugin, Version: h.Version, Record: h.Record, settings: h.Settings, arrays: map[string]array{}, builtin: builtin}
 	body := data[align(headerEnd):]
 	for name, a := range h.Arrays {
 		if a.Offset < 0 || a.Size < 0 || a.Size > len(body)-a.Offset {

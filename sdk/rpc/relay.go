@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -121,46 +119,4 @@ func (r *relay) lastWords() string {
 		words += ": " + redactTexts(r.lastLine, nil)
 	}
 	return words
-}
-
-func redact(message string, docs []*sdk.Document) string { return redactTexts(message, textsOf(docs)) }
-
-// A quotation is this much of a text, or more: two Japanese characters, or ten of ASCII.
-const (
-	quotationWeight = 10
-	nonASCIIWeight  = 5
-	longestMessage  = 1000
-)
-
-// redactTexts makes one line of a plugin's message, with "[text]" for whatever it quotes of the texts.
-func redactTexts(message string, texts []string) string {
-	if len(message) > longestMessage {
-		message = strings.ToValidUTF8(message[:longestMessage], "") + "…"
-	}
-	all := strings.Join(texts, "\x00")
-	var out strings.Builder
-	quotedTo := 0
-	for start, first := range message {
-		end, weight := start, 0
-		for end < len(message) && weight < quotationWeight {
-			r, size := utf8.DecodeRuneInString(message[end:])
-			end, weight = end+size, weight+1
-			if r >= utf8.RuneSelf {
-				weight += nonASCIIWeight - 1
-			}
-		}
-		switch {
-		case weight >= quotationWeight && strings.Contains(all, message[start:end]):
-			if start > quotedTo || quotedTo == 0 {
-				out.WriteString("[text]")
-			}
-			quotedTo = max(quotedTo, end)
-		case start < quotedTo:
-		case unicode.IsControl(first):
-			out.WriteByte(' ')
-		default:
-			out.WriteRune(first)
-		}
-	}
-	return out.String()
 }

@@ -84,7 +84,7 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []st
 		}
 		file, err := atomicfile.Create(t.write.Path, 0o666)
 		if err != nil {
-			return usagef("-o: %w", err)
+			return fmt.Errorf("-o: %w", err)
 		}
 		defer file.Discard()
 		out, commit = file.File, file.Commit
