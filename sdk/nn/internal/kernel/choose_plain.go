@@ -1,4 +1,4 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
 
@@ -12,7 +12,7 @@ var (
 	mulSIMD              func(dst, x, y []float32)
 	dotSIMD              func(x, y []float32) float32
 	squashSIMD           func(dst, x []float32, curve *[12]float32)
-	addSlopeSIMD         func(dst, grad, y []float32, low float32)
+	addSlopeSIMD         func(dst, grad, y []float32, low, high float32)
 	reluSIMD             func(dst, x []float32)
 	addWherePositiveSIMD func(dst, grad, y []float32)
 	adamSIMD             func(weights, grad, mean, square []float32, step *[7]float32)

@@ -1,10 +1,15 @@
-//go:build amd64 && !purego
+//go:build (amd64 || arm64) && !purego
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"runtime"
 
-var useSIMD = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	"golang.org/x/sys/cpu"
+)
+
+// Every arm64 processor has NEON.
+var useSIMD = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // tileSIMD calls each kernel by name, as a call through a table would move c to the heap.
 func tileSIMD(rows int, c *float32, cRow int, a *float32, aRow, aStep int, panel *float32, depth int) {

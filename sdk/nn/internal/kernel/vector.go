@@ -1,5 +1,5 @@
 // Package kernel holds the inner loops of package nn. Each has a plain Go twin, and
-// assembly that is chosen at run time; the build tag purego leaves the assembly out.
+// AVX2 or NEON assembly that is chosen at run time; the build tag purego leaves the assembly out.
 // A value's result depends neither on its place in a slice nor on the rows beside it.
 package kernel
 
@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-//go:generate go run github.com/kaiseki-nlp/kaiseki/tools/kernels -out simd_amd64.s -stubs simd_amd64.go -pkg kernel
+//go:generate go run github.com/kaiseki-nlp/kaiseki/tools/kernels -out simd_amd64.s -neon simd_arm64.s -stubs simd.go -pkg kernel
 
 // AddScaled adds scale * x to dst.
 func AddScaled(dst, x []float32, scale float32) {
@@ -114,7 +114,7 @@ func Sigmoid(dst, x []float32) { squash(dst, x, &sigmoidCurve) }
 func addSlope(dst, grad, y []float32, low float32) {
 	grad, y = grad[:len(dst)], y[:len(dst)]
 	if useSIMD {
-		addSlopeSIMD(dst, grad, y, low)
+		addSlopeSIMD(dst, grad, y, low, 1)
 		return
 	}
 	for i, v := range y {
