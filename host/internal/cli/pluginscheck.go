@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
@@ -46,7 +48,9 @@ to the suite's and, if it has layers, is the corpus to train on.`,
 			if err != nil {
 				return usagef("%w", err)
 			}
-			client, err := rpc.Launch(cmd.Context(), rpc.Command{Path: path, Env: f.env, Logger: a.logger})
+			log := hclog.NewInterceptLogger(&hclog.LoggerOptions{Level: hclog.Trace, Output: io.Discard})
+			log.RegisterSink(logSink{a.logger})
+			client, err := rpc.Launch(cmd.Context(), rpc.Command{Path: path, Env: f.env, Logger: log})
 			if err != nil {
 				return fmt.Errorf("cannot start %s: %w", path, err)
 			}
@@ -55,7 +59,7 @@ to the suite's and, if it has layers, is the corpus to train on.`,
 			if err != nil {
 				return err
 			}
-			return printConformance(cmd.Context(), client, options)
+			return printConformance(cmd.Context(), overheard{client, log}, options)
 		},
 	}
 	cmd.Flags().StringVar(&f.model, "model", "", "check this `model`, built in or a file, instead of every built-in one")
@@ -94,6 +98,28 @@ func (f *conformanceFlags) options(ctx context.Context, plugin sdk.Description, 
 		options = append(options, sdktest.Texts(doc.Text))
 	}
 	return options, nil
+}
+
+// An overheard plugin copies its process's log to the logger of each call, where the suite listens for text.
+type overheard struct {
+	*rpc.Client
+	log hclog.InterceptLogger
+}
+
+func (p overheard) Open(ctx context.Context, config sdk.Config) (sdk.Annotator, error) {
+	p.log.RegisterSink(logSink{config.Logger})
+	return p.Client.Open(ctx, config)
+}
+
+func (p overheard) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
+	p.log.RegisterSink(logSink{job.Logger})
+	return p.Client.Train(ctx, job)
+}
+
+type logSink struct{ hclog.Logger }
+
+func (s logSink) Accept(_ string, level hclog.Level, message string, args ...any) {
+	s.Log(level, message, args...)
 }
 
 func printConformance(ctx context.Context, plugin sdk.Plugin, options []sdktest.Option) error {
