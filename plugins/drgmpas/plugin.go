@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
+	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/drgm"
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/plus"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -31,6 +32,14 @@ var variants = []variant{
 	{
 		name: plus.Name, summary: "predicates, arguments in this and earlier sentences, and phrases with dependencies",
 		options: plus.Options, open: plus.Open, train: plus.Train,
+	},
+	{
+		name: drgm.DRM.Name, summary: "the paper's deep recurrent model: arguments within a sentence, one predicate at a time",
+		options: drgm.DRM.Options(), open: drgm.DRM.Open, train: drgm.DRM.Train,
+	},
+	{
+		name: drgm.DRGM.Name, summary: "the paper's grid model: arguments within a sentence, all its predicates at once",
+		options: drgm.DRGM.Options(), open: drgm.DRGM.Open, train: drgm.DRGM.Train,
 	},
 }
 
