@@ -23,7 +23,8 @@ bench: build ## speed beside MeCab's; needs data/
 bench-scaling: build ## time and memory as the input grows; needs data/
 	go run ./bench/scaling
 
-generate: ## the gRPC code; needs protoc
+generate: ## the assembly kernels, and the gRPC code, which needs protoc
+	go generate ./sdk/nn/...
 	GOBIN=$(CURDIR)/bin/tools go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
 	GOBIN=$(CURDIR)/bin/tools go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
 	cd sdk/rpc && PATH="$(CURDIR)/bin/tools:$$PATH" protoc kaiseki.proto \

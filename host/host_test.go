@@ -74,7 +74,7 @@ func TestResultsKeepTheirOrderAndReadingWaitsForWriting(t *testing.T) {
 	if err != nil || written != total {
 		t.Fatalf("%d written: %v", written, err)
 	}
-	if mostAhead*size > 1<<20 {
+	if mostAhead*size > 3<<20 {
 		t.Errorf("reading ran %d documents ahead of writing", mostAhead)
 	}
 }

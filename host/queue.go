@@ -3,12 +3,17 @@ package host
 import (
 	"encoding/json"
 	"sync"
+	"time"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
-// batchBytes is the weight at which a batch is full.
-const batchBytes = 64 << 10
+// A batch is full at a weight that takes the slowest step about batchTime. Waking a plugin costs
+// a fixed amount, so a quick pipeline wants large batches; a slow one shares small ones better among the cores.
+const (
+	smallestBatch, largestBatch = 16 << 10, 256 << 10
+	batchTime                   = 40 * time.Millisecond
+)
 
 // weight is what a document counts for in a batch and in the budget: about its size as input.
 func weight(d *sdk.Document) int {
@@ -35,12 +40,13 @@ type queue struct {
 	changed sync.Cond
 	docs    []*sdk.Document
 	weight  int
+	full    int
 	// end says why no more will come: io.EOF, the source's error, or the stream's.
 	end error
 }
 
 func newQueue() *queue {
-	q := &queue{}
+	q := &queue{full: smallestBatch}
 	q.changed.L = &q.mu
 	return q
 }
@@ -66,10 +72,21 @@ func (q *queue) add(d *sdk.Document) bool {
 	if len(q.docs) == 1 {
 		q.changed.Broadcast()
 	}
-	for q.weight >= batchBytes && q.end == nil {
+	for q.weight >= q.full && q.end == nil {
 		q.changed.Wait()
 	}
 	return q.end == nil
+}
+
+// pace learns from a batch of that weight how much a full one should hold.
+func (q *queue) pace(weight int, took time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	// A small batch says more about the fixed cost than about the speed.
+	if weight >= smallestBatch {
+		q.full = int(min(max(float64(weight)*float64(batchTime)/float64(took+1), smallestBatch), largestBatch))
+		q.changed.Broadcast()
+	}
 }
 
 func (q *queue) close(end error) {

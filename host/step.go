@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/supervisor"
@@ -79,8 +80,9 @@ func (s *step) blame(place config.Place, err error) error {
 	return nil
 }
 
-// annotate runs the step over those documents that have not failed. An error means that the run cannot go on.
-func (s *step) annotate(ctx context.Context, docs []*sdk.Document) error {
+// annotate runs the step over those documents that have not failed, and returns
+// how long the plugin took. An error means that the run cannot go on.
+func (s *step) annotate(ctx context.Context, docs []*sdk.Document) (time.Duration, error) {
 	fit := make([]*sdk.Document, 0, len(docs))
 	for _, d := range docs {
 		if d.Error != "" {
@@ -93,23 +95,24 @@ func (s *step) annotate(ctx context.Context, docs []*sdk.Document) error {
 		fit = append(fit, d)
 	}
 	if len(fit) == 0 {
-		return nil
+		return 0, nil
 	}
 	select {
 	case s.slots <- struct{}{}:
 		defer func() { <-s.slots }()
 	case <-ctx.Done():
-		return ctx.Err()
+		return 0, ctx.Err()
 	}
+	start := time.Now()
 	if err := s.process.Annotate(ctx, fit); err != nil {
-		return fmt.Errorf("step %s: %w", s.Name, err)
+		return 0, fmt.Errorf("step %s: %w", s.Name, err)
 	}
 	for _, d := range fit {
 		if d.Error != "" {
 			d.Error = fmt.Sprintf("step %s: %s", s.Name, d.Error)
 		}
 	}
-	return nil
+	return time.Since(start), nil
 }
 
 // checkInput reports a layer that the step needs and the document does not have as needed.

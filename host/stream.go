@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/sync/semaphore"
@@ -50,9 +51,9 @@ func (p *Pipeline) Stream(ctx context.Context, source Source, sink Sink) error {
 
 	// The budget is taken in input order and given back once written. It has room to keep every step busy.
 	width := max(1, p.workers)
-	room := int64(width*len(p.steps)+2) * batchBytes
+	batches := make(chan batch, width*len(p.steps)+1)
+	room := int64(cap(batches)) * largestBatch
 	budget := semaphore.NewWeighted(room)
-	batches := make(chan batch, 4*width*(len(p.steps)+1))
 	var end error
 	workers.Go(func() {
 		defer close(batches)
@@ -71,7 +72,11 @@ func (p *Pipeline) Stream(ctx context.Context, source Source, sink Sink) error {
 			if end = budget.Acquire(ctx, b.weight); end != nil {
 				return
 			}
-			workers.Go(func() { b.done <- p.run(ctx, b.docs, func() { firstStep.Release(1) }) })
+			workers.Go(func() {
+				slowest, err := p.run(ctx, b.docs, func() { firstStep.Release(1) })
+				input.pace(weight, slowest)
+				b.done <- err
+			})
 			select {
 			case batches <- b:
 			case <-ctx.Done():
@@ -120,8 +125,8 @@ func write(b batch, sink Sink) error {
 	return nil
 }
 
-// run takes one batch through the steps, and calls pastFirst once it has left the first.
-func (p *Pipeline) run(ctx context.Context, docs []*sdk.Document, pastFirst func()) error {
+// run takes one batch through the steps, and calls pastFirst once it has left the first. It returns the slowest step's time.
+func (p *Pipeline) run(ctx context.Context, docs []*sdk.Document, pastFirst func()) (slowest time.Duration, err error) {
 	pastFirst = sync.OnceFunc(pastFirst)
 	defer pastFirst()
 	brought := make([][]*sdk.Layer, len(docs))
@@ -132,9 +137,11 @@ func (p *Pipeline) run(ctx context.Context, docs []*sdk.Document, pastFirst func
 		brought[i] = slices.Clone(d.Layers())
 	}
 	for _, s := range p.steps {
-		if err := s.annotate(ctx, docs); err != nil {
-			return err
+		took, err := s.annotate(ctx, docs)
+		if err != nil {
+			return 0, err
 		}
+		slowest = max(slowest, took)
 		pastFirst()
 	}
 	for i, d := range docs {
@@ -142,14 +149,14 @@ func (p *Pipeline) run(ctx context.Context, docs []*sdk.Document, pastFirst func
 			setLayers(d, brought[i])
 		}
 	}
-	return nil
+	return slowest, nil
 }
 
 // admit reports a document that no plugin should have to cope with.
 func admit(d *sdk.Document) error {
 	if size := len(d.Text); size > MaxDocumentBytes {
 		d.Text = ""
-		setLayers(d, nil)
+		d.RemoveLayers()
 		return fmt.Errorf("the document has %d bytes, over the limit of %d MiB; split it", size, MaxDocumentBytes>>20)
 	}
 	if !utf8.ValidString(d.Text) {
@@ -164,7 +171,7 @@ func admit(d *sdk.Document) error {
 }
 
 func setLayers(d *sdk.Document, layers []*sdk.Layer) {
-	*d = sdk.Document{ID: d.ID, Text: d.Text, Meta: d.Meta, Error: d.Error}
+	d.RemoveLayers()
 	for _, l := range layers {
 		d.SetLayer(l)
 	}

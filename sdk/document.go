@@ -77,6 +77,12 @@ func (d *Document) RemoveLayer(name string) {
 	d.layers = slices.DeleteFunc(d.layers, func(l *Layer) bool { return l.spec.Name == name })
 }
 
+// RemoveLayers takes away every layer.
+func (d *Document) RemoveLayers() {
+	clear(d.layers)
+	d.layers = d.layers[:0]
+}
+
 // Clone returns a copy whose layers can be changed without changing d's.
 func (d *Document) Clone() *Document {
 	clone := &Document{ID: d.ID, Text: d.Text, Meta: slices.Clone(d.Meta), Error: d.Error}

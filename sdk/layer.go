@@ -44,6 +44,9 @@ func (l *Layer) Spec() LayerSpec {
 	return l.spec
 }
 
+// Name returns the name in the layer's spec.
+func (l *Layer) Name() string { return l.spec.Name }
+
 // Len returns the number of spans.
 func (l *Layer) Len() int { return len(l.Ranges()) }
 

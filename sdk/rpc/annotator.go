@@ -51,55 +51,58 @@ func (a *remoteAnnotator) Annotate(ctx context.Context, docs []*sdk.Document) er
 	if err != nil {
 		return a.client.explain(ctx, err, docs)
 	}
-	results, err := a.decode(reply, docs)
+	if err := a.checkReply(reply, docs); err != nil {
+		return err
+	}
+	layers, err := newDecoder(reply.Layers, len(docs))
 	if err != nil {
 		return err
 	}
+	defer layers.release()
+	for _, f := range reply.Failures {
+		docs[f.Document].Fail(errors.New(cmp.Or(redact(f.Reason, docs[f.Document:f.Document+1]), "it gave no reason")))
+	}
+	// A document takes its layers only once they have all passed.
+	var result sdk.Document
 	for i, d := range docs {
-		if err := a.check(results[i]); err != nil {
+		result.Text = d.Text
+		layers.next(i, &result)
+		if err := a.checkResult(&result); err != nil {
 			d.Fail(err)
-			continue
 		}
 		for _, spec := range a.makes {
-			d.SetLayer(results[i].Layer(spec.Name))
+			if d.Error == "" {
+				d.SetLayer(result.Layer(spec.Name))
+			}
 		}
+		result.RemoveLayers()
 	}
 	return nil
 }
 
-// decode returns, for each document, another that holds only what came back for it.
-func (a *remoteAnnotator) decode(reply *pb.AnnotateReply, docs []*sdk.Document) ([]*sdk.Document, error) {
+// checkReply reports a reply that is not for these documents, or has what was not declared.
+func (a *remoteAnnotator) checkReply(reply *pb.AnnotateReply, docs []*sdk.Document) error {
 	if int(reply.Documents) != len(docs) {
-		return nil, fmt.Errorf("it returned %d documents for %d", reply.Documents, len(docs))
+		return fmt.Errorf("it returned %d documents for %d", reply.Documents, len(docs))
+	}
+	if slices.ContainsFunc(reply.Failures, func(f *pb.Failure) bool { return f.Document >= reply.Documents }) {
+		return errors.New("it failed a document that was not in the batch")
 	}
 	for _, l := range reply.Layers {
 		spec := decodeSpec(l.Spec)
 		at := findSpec(a.makes, spec.Name)
 		if at < 0 {
-			return nil, fmt.Errorf("it made the undeclared layer %q", redact(spec.Name, docs))
+			return fmt.Errorf("it made the undeclared layer %q", redact(spec.Name, docs))
 		}
 		if err := a.makes[at].Covers(spec); err != nil {
-			return nil, fmt.Errorf("it made more than it declared: %s", redact(err.Error(), docs))
+			return fmt.Errorf("it made more than it declared: %s", redact(err.Error(), docs))
 		}
 		l.Spec.Standard = a.makes[at].Standard
 	}
-	results := newDocuments(len(docs))
-	for i, d := range docs {
-		results[i].Text = d.Text
-	}
-	for _, f := range reply.Failures {
-		if int(f.Document) >= len(docs) {
-			return nil, errors.New("it failed a document that was not in the batch")
-		}
-		results[f.Document].Error = cmp.Or(redact(f.Reason, docs[f.Document:f.Document+1]), "it gave no reason")
-	}
-	return results, decodeLayers(results, reply.Layers)
+	return nil
 }
 
-func (a *remoteAnnotator) check(result *sdk.Document) error {
-	if result.Error != "" {
-		return errors.New(result.Error)
-	}
+func (a *remoteAnnotator) checkResult(result *sdk.Document) error {
 	for _, spec := range a.makes {
 		l := result.Layer(spec.Name)
 		if l == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -34,88 +35,131 @@ func decodeBatch(b *pb.Batch) ([]*sdk.Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a batch is malformed: %w", err)
 	}
-	docs := newDocuments(len(texts))
-	for i, d := range docs {
-		d.Text = texts[i]
-		if i < len(ids) {
-			d.ID = ids[i]
-		}
+	layers, err := newDecoder(b.GetLayers(), len(texts))
+	if err != nil {
+		return nil, err
 	}
-	return docs, decodeLayers(docs, b.GetLayers())
-}
-
-func newDocuments(n int) []*sdk.Document {
-	slab, docs := make([]sdk.Document, n), make([]*sdk.Document, n)
+	defer layers.release()
+	slab, docs := make([]sdk.Document, len(texts)), make([]*sdk.Document, len(texts))
 	for i := range docs {
 		docs[i] = &slab[i]
+		docs[i].Text = texts[i]
+		if i < len(ids) {
+			docs[i].ID = ids[i]
+		}
+		layers.next(i, docs[i])
 	}
-	return docs
+	return docs, nil
 }
 
-// decodeLayers gives the documents their layers, or changes nothing if the columns do
-// not fit together. Whether the spans fit the texts is for Layer.Validate to say.
-func decodeLayers(docs []*sdk.Document, layers []*pb.Layer) error {
-	decoders := make([]*layerDecoder, len(layers))
+// A decoder deals the wire layers of a batch out to its documents.
+type decoder []*layerDecoder
+
+var layerDecoders = sync.Pool{New: func() any { return new(layerDecoder) }}
+
+// newDecoder checks that the columns fit together. Whether the spans fit the texts is for Layer.Validate to say.
+func newDecoder(layers []*pb.Layer, docs int) (decoder, error) {
+	d := make(decoder, len(layers))
 	for i, l := range layers {
-		var err error
-		if decoders[i], err = newLayerDecoder(l, len(docs)); err != nil {
-			return fmt.Errorf("layer %q is malformed: %w", l.GetSpec().GetName(), err)
-		}
-	}
-	for _, d := range decoders {
-		for i, at := range d.in.Documents {
-			d.next(docs[at].NewLayer(d.spec), int(d.in.Counts[i]))
-		}
-	}
-	return nil
-}
-
-// A layerDecoder deals a checked wire layer out to its documents.
-type layerDecoder struct {
-	in     *pb.Layer
-	spec   sdk.LayerSpec
-	values []string // "" first, for index 0
-	ranges []sdk.Range
-	// How many spans, links and, for each column, list items are dealt out.
-	spans, links int
-	items        []int
-}
-
-func newLayerDecoder(in *pb.Layer, docs int) (*layerDecoder, error) {
-	d := &layerDecoder{in: in, spec: decodeSpec(in.Spec), items: make([]int, len(in.Columns))}
-	if err := d.spec.Validate(); err != nil {
-		return nil, err
-	}
-	spans := 0
-	for _, n := range in.Counts {
-		spans += int(n)
-	}
-	switch {
-	case len(in.Counts) != len(in.Documents) || !allBelow(in.Documents, docs):
-		return nil, errors.New("its documents and counts do not match the batch")
-	case len(in.Starts) != spans || len(in.Ends) != spans:
-		return nil, errors.New("its counts do not add up to the number of starts and ends")
-	case len(in.Columns) != len(d.spec.Attributes):
-		return nil, errors.New("it does not have one column for each attribute")
-	case !utf8.Valid(in.Values.GetData()):
-		return nil, errors.New("an attribute's value is not valid UTF-8")
-	case !linksFit(in.Links, spans, len(d.spec.Roles)):
-		return nil, errors.New("its links do not match its spans and roles")
-	}
-	var err error
-	if d.values, err = decodeStrings([]string{""}, in.Values); err != nil {
-		return nil, err
-	}
-	for i, a := range d.spec.Attributes {
-		if !columnFits(in.Columns[i], a.Type, spans, len(d.values)) {
-			return nil, fmt.Errorf("the column of %q does not have one value for each span", a.Name)
+		d[i] = layerDecoders.Get().(*layerDecoder)
+		if err := d[i].reset(l, docs); err != nil {
+			return nil, fmt.Errorf("layer %q is malformed: %w", l.GetSpec().GetName(), err)
 		}
 	}
 	return d, nil
 }
 
+// next gives doc the layers of document i. Call it for each i in turn.
+func (d decoder) next(i int, doc *sdk.Document) {
+	for _, l := range d {
+		if l.documents < len(l.in.Documents) && int(l.in.Documents[l.documents]) == i {
+			l.fill(doc.NewLayer(l.spec), int(l.in.Counts[l.documents]))
+			l.documents++
+		}
+	}
+}
+
+func (d decoder) release() {
+	for _, l := range d {
+		clear(l.values)
+		*l = layerDecoder{values: l.values, integers: l.integers}
+		layerDecoders.Put(l)
+	}
+}
+
+// A layerDecoder is a checked wire layer, and how much of it is dealt out.
+type layerDecoder struct {
+	in     *pb.Layer
+	spec   sdk.LayerSpec
+	values []string // "" first, for index 0
+	// integers holds starts, ends and each column's indexes, unpacked.
+	integers     []uint32
+	starts, ends []uint32
+	indexes      [][]uint32
+
+	documents, spans, links int
+	ranges                  []sdk.Range
+}
+
+func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
+	d.in, d.spec = in, decodeSpec(in.Spec)
+	if err := d.spec.Validate(); err != nil {
+		return err
+	}
+	spans, integers := 0, count(in.Starts)+count(in.Ends)
+	for _, n := range in.Counts {
+		spans += int(n)
+	}
+	for _, c := range in.Columns {
+		integers += count(c.Indexes)
+	}
+	d.integers = slices.Grow(d.integers[:0], integers)
+	d.starts, d.ends = d.unpack(in.Starts), d.unpack(in.Ends)
+	switch {
+	case len(in.Counts) != len(in.Documents) || !ascendBelow(in.Documents, docs):
+		return errors.New("its documents and counts do not match the batch")
+	case len(d.starts) != spans || len(d.ends) != spans:
+		return errors.New("its counts do not add up to the number of starts and ends")
+	case len(in.Columns) != len(d.spec.Attributes):
+		return errors.New("it does not have one column for each attribute")
+	case !utf8.Valid(in.Values.GetData()):
+		return errors.New("an attribute's value is not valid UTF-8")
+	case !linksFit(in.Links, spans, len(d.spec.Roles)):
+		return errors.New("its links do not match its spans and roles")
+	}
+	var err error
+	if d.values, err = decodeStrings(append(d.values[:0], ""), in.Values); err != nil {
+		return err
+	}
+	for i, a := range d.spec.Attributes {
+		indexes := d.unpack(in.Columns[i].Indexes)
+		if !columnFits(in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, len(d.values)) {
+			return fmt.Errorf("the column of %q does not have one value for each span", a.Name)
+		}
+		d.indexes = append(d.indexes, indexes)
+	}
+	return nil
+}
+
+func (d *layerDecoder) unpack(packed *pb.Integers) []uint32 {
+	first := len(d.integers)
+	d.integers = d.integers[:first+count(packed)]
+	unpack(d.integers[first:], packed)
+	return d.integers[first:]
+}
+
 func allBelow(indexes []uint32, limit int) bool {
 	return len(indexes) == 0 || int(slices.Max(indexes)) < limit
+}
+
+func ascendBelow(indexes []uint32, limit int) bool {
+	for _, index := range slices.Backward(indexes) {
+		if int(index) >= limit {
+			return false
+		}
+		limit = int(index)
+	}
+	return true
 }
 
 func linksFit(l *pb.Links, spans, roles int) bool {
@@ -124,29 +168,28 @@ func linksFit(l *pb.Links, spans, roles int) bool {
 		slices.IsSorted(l.GetSpans()) && allBelow(l.GetSpans(), spans) && allBelow(l.GetRoles(), roles)
 }
 
-func columnFits(c *pb.Column, t sdk.Type, spans, values int) bool {
+func columnFits(c *pb.Column, t sdk.Type, spans, indexes int) bool {
 	switch t {
 	case sdk.String:
-		return len(c.Indexes) == spans && allBelow(c.Indexes, values)
+		return indexes == spans
 	case sdk.List:
-		items := 0
 		for _, size := range c.Sizes {
-			items += max(0, int(size))
+			indexes -= max(0, int(size))
 		}
-		return len(c.Sizes) == spans && len(c.Indexes) == items && allBelow(c.Indexes, values)
+		return len(c.Sizes) == spans && indexes == 0
 	}
 	return len(c.Numbers) == spans
 }
 
-// next fills l with the next count spans.
-func (d *layerDecoder) next(l *sdk.Layer, count int) {
+// fill gives l the next count spans.
+func (d *layerDecoder) fill(l *sdk.Layer, count int) {
 	if count == 0 {
 		return
 	}
 	first, end := d.spans, d.spans+count
 	d.spans = end
 	d.ranges = slices.Grow(d.ranges[:0], count)[:count]
-	starts, ends := d.in.Starts[first:end], d.in.Ends[first:end]
+	starts, ends := d.starts[first:end], d.ends[first:end]
 	for i := range d.ranges {
 		d.ranges[i] = sdk.Range{Start: int(starts[i]), End: int(ends[i])}
 	}
@@ -154,14 +197,13 @@ func (d *layerDecoder) next(l *sdk.Layer, count int) {
 	for c, a := range d.spec.Attributes {
 		switch column := d.in.Columns[c]; a.Type {
 		case sdk.String:
-			d.lookUp(l.Strings(a.Name), column.Indexes[first:end])
+			d.lookUp(l.Strings(a.Name), c)
 		case sdk.List:
 			lists := l.Lists(a.Name)
 			for i, size := range column.Sizes[first:end] {
 				if size >= 0 {
 					lists[i] = make([]string, size)
-					d.lookUp(lists[i], column.Indexes[d.items[c]:])
-					d.items[c] += int(size)
+					d.lookUp(lists[i], c)
 				}
 			}
 		default:
@@ -178,10 +220,11 @@ func (d *layerDecoder) next(l *sdk.Layer, count int) {
 	}
 }
 
-func (d *layerDecoder) lookUp(strings []string, indexes []uint32) {
-	for i, index := range indexes[:len(strings)] {
-		if index != 0 {
-			strings[i] = d.values[index]
-		}
+// lookUp fills strings from the next indexes of a column.
+func (d *layerDecoder) lookUp(strings []string, column int) {
+	values := d.values
+	for i, index := range d.indexes[column][:len(strings)] {
+		strings[i] = values[index]
 	}
+	d.indexes[column] = d.indexes[column][len(strings):]
 }

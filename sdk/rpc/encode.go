@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc/internal/pb"
@@ -35,7 +36,7 @@ func layerNames(specs []sdk.LayerSpec, docs []*sdk.Document) []string {
 	names := each(specs, func(s sdk.LayerSpec) string { return s.Name })
 	for _, d := range docs {
 		for _, l := range d.Layers() {
-			if name := l.Spec().Name; !slices.Contains(names, name) {
+			if name := l.Name(); !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -81,61 +82,99 @@ func same[T comparable](a, b []T) bool {
 }
 
 // offset keeps a wild offset out of bounds, where a plain conversion could wrap it back in.
-func offset(n int) int32 { return int32(max(-1, min(n, math.MaxInt32))) }
+func offset(n int) uint32 { return uint32(min(uint(n), math.MaxInt32)) }
+
+// An encoder is the scratch space for one wire layer.
+type encoder struct {
+	integers []uint32
+	values   *pb.Strings
+	// cache numbers the strings by where they lie, so that a model's tag is known without being
+	// read, and with no map. A miss only sends a string twice.
+	cache [1 << cacheBits]struct {
+		data          *byte
+		length, index uint32
+	}
+}
+
+const cacheBits = 13
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 func (g *group) encode() *pb.Layer {
-	out := &pb.Layer{Spec: encodeSpec(g.spec), Documents: g.documents, Counts: make([]uint32, len(g.layers))}
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	out := &pb.Layer{Spec: encodeSpec(g.spec), Documents: g.documents, Counts: make([]uint32, len(g.layers)), Links: g.encodeLinks()}
 	spans := 0
 	for i, l := range g.layers {
 		out.Counts[i] = uint32(l.Len())
 		spans += l.Len()
 	}
-	starts, ends := make([]int32, 0, spans), make([]int32, 0, spans)
+	e.integers = slices.Grow(e.integers[:0], 2*spans)
+	starts, ends := e.integers[:spans], e.integers[spans:2*spans]
+	i := 0
 	for _, l := range g.layers {
 		for _, r := range l.Ranges() {
-			starts, ends = append(starts, offset(r.Start)), append(ends, offset(r.End))
+			starts[i], ends[i] = offset(r.Start), offset(r.End)
+			i++
 		}
 	}
-	out.Starts, out.Ends, out.Links = starts, ends, g.encodeLinks()
-	if len(g.spec.Attributes) == 0 {
-		return out
-	}
-	table := valueTables.Get().(*valueTable)
-	table.values = &pb.Strings{}
+	out.Starts, out.Ends = pack(starts), pack(ends)
+
+	e.values = &pb.Strings{}
 	for _, a := range g.spec.Attributes {
-		out.Columns = append(out.Columns, g.encodeColumn(a, spans, table))
+		out.Columns = append(out.Columns, e.column(g.layers, a))
 	}
-	out.Values = table.values
-	*table = valueTable{}
-	valueTables.Put(table)
+	if out.Values, e.values = e.values, nil; len(out.Values.Lengths) > 0 {
+		clear(e.cache[:])
+	}
 	return out
 }
 
-func (g *group) encodeColumn(a sdk.Attribute, spans int, table *valueTable) *pb.Column {
+func (e *encoder) column(layers []*sdk.Layer, a sdk.Attribute) *pb.Column {
 	c := &pb.Column{}
-	if a.Type == sdk.String {
-		c.Indexes = make([]uint32, 0, spans)
-	}
-	for _, l := range g.layers {
+	e.integers = e.integers[:0]
+	for _, l := range layers {
 		if l.Len() == 0 {
 			continue
 		}
 		switch a.Type {
 		case sdk.String:
-			c.Indexes = table.appendIndexes(c.Indexes, l.Strings(a.Name))
+			e.addIndexes(l.Strings(a.Name))
 		case sdk.List:
 			for _, list := range l.Lists(a.Name) {
 				size := int32(len(list))
 				if list == nil {
 					size = -1
 				}
-				c.Sizes, c.Indexes = append(c.Sizes, size), table.appendIndexes(c.Indexes, list)
+				c.Sizes = append(c.Sizes, size)
+				e.addIndexes(list)
 			}
 		default:
 			c.Numbers = append(c.Numbers, l.Numbers(a.Name)...)
 		}
 	}
+	c.Indexes = pack(e.integers)
 	return c
+}
+
+func (e *encoder) addIndexes(column []string) {
+	first := len(e.integers)
+	e.integers = slices.Grow(e.integers, len(column))[:first+len(column)]
+	indexes := e.integers[first:][:len(column)]
+	for i, s := range column {
+		data, length := unsafe.StringData(s), uint32(len(s))
+		slot := &e.cache[(uint64(uintptr(unsafe.Pointer(data)))+uint64(length)<<32)*0x9E3779B97F4A7C15>>(64-cacheBits)]
+		// An empty slot already stands for the absent string, whose index is 0.
+		if slot.data != data || slot.length != length {
+			if length == 0 {
+				indexes[i] = 0
+				continue
+			}
+			e.values.Data, e.values.Lengths = append(e.values.Data, s...), append(e.values.Lengths, length)
+			slot.data, slot.length, slot.index = data, length, uint32(len(e.values.Lengths))
+		}
+		indexes[i] = slot.index
+	}
 }
 
 func (g *group) encodeLinks() *pb.Links {
@@ -157,38 +196,4 @@ func (g *group) encodeLinks() *pb.Links {
 		first += l.Len()
 	}
 	return links
-}
-
-// A valueTable numbers a layer's strings. It remembers them in a small cache and not
-// in a map: a tag is then a one-byte index, and a collision only sends a string twice.
-type valueTable struct {
-	values *pb.Strings
-	cache  [1 << valueCacheBits]struct {
-		value string
-		index uint32
-	}
-}
-
-const valueCacheBits = 11
-
-var valueTables = sync.Pool{New: func() any { return new(valueTable) }}
-
-func (t *valueTable) appendIndexes(indexes []uint32, column []string) []uint32 {
-	for _, s := range column {
-		n := len(s)
-		if n == 0 {
-			indexes = append(indexes, 0)
-			continue
-		}
-		// The last byte of a character tells Japanese strings apart best, and the first hardly at all.
-		key := uint64(n) | uint64(s[n-1])<<8 | uint64(s[min(2, n-1)])<<16 | uint64(s[min(5, n-1)])<<24 |
-			uint64(s[max(0, n-2)])<<32 | uint64(s[max(0, n-4)])<<40 | uint64(s[min(11, n-1)])<<48
-		slot := &t.cache[key*0x9E3779B97F4A7C15>>(64-valueCacheBits)]
-		if slot.value != s {
-			t.values.Data, t.values.Lengths = append(t.values.Data, s...), append(t.values.Lengths, uint32(n))
-			slot.value, slot.index = s, uint32(len(t.values.Lengths))
-		}
-		indexes = append(indexes, slot.index)
-	}
-	return indexes
 }

@@ -15,9 +15,11 @@ import (
 
 func randomDocuments(r *rand.Rand) []*sdk.Document {
 	word := func() string { return []string{"", "名詞", "動詞", "a", fmt.Sprint(r.IntN(5000))}[r.IntN(5)] }
-	docs := newDocuments(r.IntN(20))
-	for _, d := range docs {
-		d.Text = strings.Repeat("x", r.IntN(200))
+	docs := make([]*sdk.Document, r.IntN(20))
+	for i := range docs {
+		// Offsets of every width on the wire.
+		d := &sdk.Document{Text: strings.Repeat("x", r.IntN(1<<r.IntN(18)))}
+		docs[i] = d
 		place := func() sdk.Range { return sdk.Range{Start: r.IntN(len(d.Text) + 1), End: r.IntN(len(d.Text) + 1)} }
 		for _, name := range []string{"first", "second"}[r.IntN(3):] {
 			l := d.NewLayer(sdk.LayerSpec{Name: name, Standard: word()})
@@ -49,7 +51,7 @@ func randomDocuments(r *rand.Rand) []*sdk.Document {
 func dump(docs []*sdk.Document) string {
 	var out strings.Builder
 	for _, d := range docs {
-		fmt.Fprintf(&out, "%q\n", d.Text)
+		fmt.Fprintf(&out, "%d\n", len(d.Text))
 		for _, name := range slices.Sorted(slices.Values(layerNames(nil, []*sdk.Document{d}))) {
 			l := d.Layer(name)
 			fmt.Fprintf(&out, "%v %v\n", l.Spec(), l.Ranges())

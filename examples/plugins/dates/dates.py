@@ -7,8 +7,9 @@ import datetime
 import os
 import re
 import shutil
+import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc  # type: ignore[import-untyped]
@@ -47,22 +48,28 @@ def open_model(request: pb.OpenRequest, context: grpc.ServicerContext) -> pb.Ope
     return pb.OpenReply(makes=[SPEC])
 
 
+def integers(values: Sequence[int]) -> pb.Integers:
+    return pb.Integers(data=struct.pack(f"<{len(values)}I", *values), width=4)
+
+
 def annotate(request: pb.AnnotateRequest, _context: grpc.ServicerContext) -> pb.AnnotateReply:
     data, lengths = request.batch.texts.data, request.batch.texts.lengths
     layer = pb.Layer(spec=SPEC, documents=range(len(lengths)))
-    values: list[bytes] = []
+    starts, ends, values = [], [], []
     offset = 0
     for length in lengths:
         found = list(find_dates(data[offset : offset + length].decode()))
         offset += length
         layer.counts.append(len(found))
         for start, end, date in found:
-            layer.starts.append(start)
-            layer.ends.append(end)
+            starts.append(start)
+            ends.append(end)
             values.append(date.isoformat().encode())
+    layer.starts.CopyFrom(integers(starts))
+    layer.ends.CopyFrom(integers(ends))
     layer.values.data = b"".join(values)
     layer.values.lengths.extend(map(len, values))
-    layer.columns.add(indexes=range(1, len(values) + 1))
+    layer.columns.add(indexes=integers(range(1, len(values) + 1)))
     return pb.AnnotateReply(documents=len(lengths), layers=[layer])
 
 

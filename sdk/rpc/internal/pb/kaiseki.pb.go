@@ -865,15 +865,69 @@ func (x *Strings) GetLengths() []uint32 {
 	return nil
 }
 
+// Integers is a list of unsigned integers, each of width bytes (1, 2 or 4), little-endian.
+// There is one or more for every word, and varints would take longer than finding the words.
+type Integers struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Data          []byte                 `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	Width         uint32                 `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Integers) Reset() {
+	*x = Integers{}
+	mi := &file_kaiseki_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Integers) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Integers) ProtoMessage() {}
+
+func (x *Integers) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Integers.ProtoReflect.Descriptor instead.
+func (*Integers) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Integers) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *Integers) GetWidth() uint32 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
 // A Layer is one layer of several documents of a batch. Their spans lie end to end, as columns.
 // A batch may hold more than one Layer of a name, where its documents' specs differ.
 type Layer struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Spec          *LayerSpec             `protobuf:"bytes,1,opt,name=spec,proto3" json:"spec,omitempty"`
-	Documents     []uint32               `protobuf:"varint,2,rep,packed,name=documents,proto3" json:"documents,omitempty"` // the documents that have the layer, by their place in the batch
+	Documents     []uint32               `protobuf:"varint,2,rep,packed,name=documents,proto3" json:"documents,omitempty"` // the documents that have the layer, by their place in the batch, ascending
 	Counts        []uint32               `protobuf:"varint,3,rep,packed,name=counts,proto3" json:"counts,omitempty"`       // how many spans each of those has
-	Starts        []int32                `protobuf:"varint,4,rep,packed,name=starts,proto3" json:"starts,omitempty"`       // for each span, from the start of its own document
-	Ends          []int32                `protobuf:"varint,5,rep,packed,name=ends,proto3" json:"ends,omitempty"`
+	Starts        *Integers              `protobuf:"bytes,4,opt,name=starts,proto3" json:"starts,omitempty"`               // for each span, from the start of its own document
+	Ends          *Integers              `protobuf:"bytes,5,opt,name=ends,proto3" json:"ends,omitempty"`
 	Columns       []*Column              `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"` // one for each attribute of the spec, in its order
 	Values        *Strings               `protobuf:"bytes,7,opt,name=values,proto3" json:"values,omitempty"`   // what the columns' indexes point to; a string may be there twice
 	Links         *Links                 `protobuf:"bytes,8,opt,name=links,proto3" json:"links,omitempty"`
@@ -883,7 +937,7 @@ type Layer struct {
 
 func (x *Layer) Reset() {
 	*x = Layer{}
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -895,7 +949,7 @@ func (x *Layer) String() string {
 func (*Layer) ProtoMessage() {}
 
 func (x *Layer) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -908,7 +962,7 @@ func (x *Layer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Layer.ProtoReflect.Descriptor instead.
 func (*Layer) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{13}
+	return file_kaiseki_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Layer) GetSpec() *LayerSpec {
@@ -932,14 +986,14 @@ func (x *Layer) GetCounts() []uint32 {
 	return nil
 }
 
-func (x *Layer) GetStarts() []int32 {
+func (x *Layer) GetStarts() *Integers {
 	if x != nil {
 		return x.Starts
 	}
 	return nil
 }
 
-func (x *Layer) GetEnds() []int32 {
+func (x *Layer) GetEnds() *Integers {
 	if x != nil {
 		return x.Ends
 	}
@@ -970,7 +1024,7 @@ func (x *Layer) GetLinks() *Links {
 type Column struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// STRING: one for each span. LIST: the items of all spans. 0 is absent (in a list, ""), and n is the nth of values.
-	Indexes []uint32 `protobuf:"varint,1,rep,packed,name=indexes,proto3" json:"indexes,omitempty"`
+	Indexes *Integers `protobuf:"bytes,1,opt,name=indexes,proto3" json:"indexes,omitempty"`
 	// NUMBER and BOOL (0 or 1): one for each span; NaN is absent.
 	Numbers []float64 `protobuf:"fixed64,2,rep,packed,name=numbers,proto3" json:"numbers,omitempty"`
 	// LIST: for each span, its number of items, or -1 for absent.
@@ -981,7 +1035,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -993,7 +1047,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1006,10 +1060,10 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{14}
+	return file_kaiseki_proto_rawDescGZIP(), []int{15}
 }
 
-func (x *Column) GetIndexes() []uint32 {
+func (x *Column) GetIndexes() *Integers {
 	if x != nil {
 		return x.Indexes
 	}
@@ -1035,8 +1089,8 @@ type Links struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Spans         []uint32               `protobuf:"varint,1,rep,packed,name=spans,proto3" json:"spans,omitempty"` // the span that the link starts from, counted over the whole Layer
 	Roles         []uint32               `protobuf:"varint,2,rep,packed,name=roles,proto3" json:"roles,omitempty"` // an index into the spec's roles
-	Starts        []int32                `protobuf:"varint,3,rep,packed,name=starts,proto3" json:"starts,omitempty"`
-	Ends          []int32                `protobuf:"varint,4,rep,packed,name=ends,proto3" json:"ends,omitempty"`
+	Starts        []uint32               `protobuf:"varint,3,rep,packed,name=starts,proto3" json:"starts,omitempty"`
+	Ends          []uint32               `protobuf:"varint,4,rep,packed,name=ends,proto3" json:"ends,omitempty"`
 	Scores        []float64              `protobuf:"fixed64,5,rep,packed,name=scores,proto3" json:"scores,omitempty"` // NaN is absent
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1044,7 +1098,7 @@ type Links struct {
 
 func (x *Links) Reset() {
 	*x = Links{}
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1110,7 @@ func (x *Links) String() string {
 func (*Links) ProtoMessage() {}
 
 func (x *Links) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1123,7 @@ func (x *Links) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Links.ProtoReflect.Descriptor instead.
 func (*Links) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{15}
+	return file_kaiseki_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Links) GetSpans() []uint32 {
@@ -1086,14 +1140,14 @@ func (x *Links) GetRoles() []uint32 {
 	return nil
 }
 
-func (x *Links) GetStarts() []int32 {
+func (x *Links) GetStarts() []uint32 {
 	if x != nil {
 		return x.Starts
 	}
 	return nil
 }
 
-func (x *Links) GetEnds() []int32 {
+func (x *Links) GetEnds() []uint32 {
 	if x != nil {
 		return x.Ends
 	}
@@ -1118,7 +1172,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1130,7 +1184,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1143,7 +1197,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{16}
+	return file_kaiseki_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Batch) GetTexts() *Strings {
@@ -1177,7 +1231,7 @@ type AnnotateRequest struct {
 
 func (x *AnnotateRequest) Reset() {
 	*x = AnnotateRequest{}
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1189,7 +1243,7 @@ func (x *AnnotateRequest) String() string {
 func (*AnnotateRequest) ProtoMessage() {}
 
 func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1202,7 +1256,7 @@ func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateRequest.ProtoReflect.Descriptor instead.
 func (*AnnotateRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{17}
+	return file_kaiseki_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *AnnotateRequest) GetAnnotator() uint32 {
@@ -1230,7 +1284,7 @@ type AnnotateReply struct {
 
 func (x *AnnotateReply) Reset() {
 	*x = AnnotateReply{}
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1242,7 +1296,7 @@ func (x *AnnotateReply) String() string {
 func (*AnnotateReply) ProtoMessage() {}
 
 func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1255,7 +1309,7 @@ func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateReply.ProtoReflect.Descriptor instead.
 func (*AnnotateReply) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{18}
+	return file_kaiseki_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AnnotateReply) GetDocuments() uint32 {
@@ -1289,7 +1343,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1301,7 +1355,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1314,7 +1368,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{19}
+	return file_kaiseki_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Failure) GetDocument() uint32 {
@@ -1346,7 +1400,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1358,7 +1412,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1371,7 +1425,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{20}
+	return file_kaiseki_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TrainRequest) GetPart() isTrainRequest_Part {
@@ -1458,7 +1512,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1470,7 +1524,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1483,7 +1537,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{21}
+	return file_kaiseki_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Job) GetVariant() string {
@@ -1536,7 +1590,7 @@ type TrainEvent struct {
 
 func (x *TrainEvent) Reset() {
 	*x = TrainEvent{}
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1548,7 +1602,7 @@ func (x *TrainEvent) String() string {
 func (*TrainEvent) ProtoMessage() {}
 
 func (x *TrainEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1561,7 +1615,7 @@ func (x *TrainEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainEvent.ProtoReflect.Descriptor instead.
 func (*TrainEvent) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{22}
+	return file_kaiseki_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *TrainEvent) GetEvent() isTrainEvent_Event {
@@ -1651,7 +1705,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1717,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1730,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{23}
+	return file_kaiseki_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Progress) GetStage() string {
@@ -1745,7 +1799,7 @@ type Unusable struct {
 
 func (x *Unusable) Reset() {
 	*x = Unusable{}
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1757,7 +1811,7 @@ func (x *Unusable) String() string {
 func (*Unusable) ProtoMessage() {}
 
 func (x *Unusable) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1770,7 +1824,7 @@ func (x *Unusable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unusable.ProtoReflect.Descriptor instead.
 func (*Unusable) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{24}
+	return file_kaiseki_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Unusable) GetWhat() string {
@@ -1862,25 +1916,28 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\x04LIST\x10\x03\"7\n" +
 	"\aStrings\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x18\n" +
-	"\alengths\x18\x02 \x03(\rR\alengths\"\x98\x02\n" +
+	"\alengths\x18\x02 \x03(\rR\alengths\"4\n" +
+	"\bIntegers\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\fR\x04data\x12\x14\n" +
+	"\x05width\x18\x02 \x01(\rR\x05width\"\xc4\x02\n" +
 	"\x05Layer\x12)\n" +
 	"\x04spec\x18\x01 \x01(\v2\x15.kaiseki.v1.LayerSpecR\x04spec\x12\x1c\n" +
 	"\tdocuments\x18\x02 \x03(\rR\tdocuments\x12\x16\n" +
-	"\x06counts\x18\x03 \x03(\rR\x06counts\x12\x16\n" +
-	"\x06starts\x18\x04 \x03(\x05R\x06starts\x12\x12\n" +
-	"\x04ends\x18\x05 \x03(\x05R\x04ends\x12,\n" +
+	"\x06counts\x18\x03 \x03(\rR\x06counts\x12,\n" +
+	"\x06starts\x18\x04 \x01(\v2\x14.kaiseki.v1.IntegersR\x06starts\x12(\n" +
+	"\x04ends\x18\x05 \x01(\v2\x14.kaiseki.v1.IntegersR\x04ends\x12,\n" +
 	"\acolumns\x18\x06 \x03(\v2\x12.kaiseki.v1.ColumnR\acolumns\x12+\n" +
 	"\x06values\x18\a \x01(\v2\x13.kaiseki.v1.StringsR\x06values\x12'\n" +
-	"\x05links\x18\b \x01(\v2\x11.kaiseki.v1.LinksR\x05links\"R\n" +
-	"\x06Column\x12\x18\n" +
-	"\aindexes\x18\x01 \x03(\rR\aindexes\x12\x18\n" +
+	"\x05links\x18\b \x01(\v2\x11.kaiseki.v1.LinksR\x05links\"h\n" +
+	"\x06Column\x12.\n" +
+	"\aindexes\x18\x01 \x01(\v2\x14.kaiseki.v1.IntegersR\aindexes\x12\x18\n" +
 	"\anumbers\x18\x02 \x03(\x01R\anumbers\x12\x14\n" +
 	"\x05sizes\x18\x03 \x03(\x11R\x05sizes\"w\n" +
 	"\x05Links\x12\x14\n" +
 	"\x05spans\x18\x01 \x03(\rR\x05spans\x12\x14\n" +
 	"\x05roles\x18\x02 \x03(\rR\x05roles\x12\x16\n" +
-	"\x06starts\x18\x03 \x03(\x05R\x06starts\x12\x12\n" +
-	"\x04ends\x18\x04 \x03(\x05R\x04ends\x12\x16\n" +
+	"\x06starts\x18\x03 \x03(\rR\x06starts\x12\x12\n" +
+	"\x04ends\x18\x04 \x03(\rR\x04ends\x12\x16\n" +
 	"\x06scores\x18\x05 \x03(\x01R\x06scores\"\x84\x01\n" +
 	"\x05Batch\x12)\n" +
 	"\x05texts\x18\x01 \x01(\v2\x13.kaiseki.v1.StringsR\x05texts\x12)\n" +
@@ -1953,7 +2010,7 @@ func file_kaiseki_proto_rawDescGZIP() []byte {
 }
 
 var file_kaiseki_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_kaiseki_proto_goTypes = []any{
 	(Attribute_Type)(0),     // 0: kaiseki.v1.Attribute.Type
 	(*DescribeRequest)(nil), // 1: kaiseki.v1.DescribeRequest
@@ -1969,67 +2026,71 @@ var file_kaiseki_proto_goTypes = []any{
 	(*LayerSpec)(nil),       // 11: kaiseki.v1.LayerSpec
 	(*Attribute)(nil),       // 12: kaiseki.v1.Attribute
 	(*Strings)(nil),         // 13: kaiseki.v1.Strings
-	(*Layer)(nil),           // 14: kaiseki.v1.Layer
-	(*Column)(nil),          // 15: kaiseki.v1.Column
-	(*Links)(nil),           // 16: kaiseki.v1.Links
-	(*Batch)(nil),           // 17: kaiseki.v1.Batch
-	(*AnnotateRequest)(nil), // 18: kaiseki.v1.AnnotateRequest
-	(*AnnotateReply)(nil),   // 19: kaiseki.v1.AnnotateReply
-	(*Failure)(nil),         // 20: kaiseki.v1.Failure
-	(*TrainRequest)(nil),    // 21: kaiseki.v1.TrainRequest
-	(*Job)(nil),             // 22: kaiseki.v1.Job
-	(*TrainEvent)(nil),      // 23: kaiseki.v1.TrainEvent
-	(*Progress)(nil),        // 24: kaiseki.v1.Progress
-	(*Unusable)(nil),        // 25: kaiseki.v1.Unusable
-	nil,                     // 26: kaiseki.v1.OpenRequest.OptionsEntry
-	nil,                     // 27: kaiseki.v1.Record.ScoresEntry
-	nil,                     // 28: kaiseki.v1.Job.OptionsEntry
+	(*Integers)(nil),        // 14: kaiseki.v1.Integers
+	(*Layer)(nil),           // 15: kaiseki.v1.Layer
+	(*Column)(nil),          // 16: kaiseki.v1.Column
+	(*Links)(nil),           // 17: kaiseki.v1.Links
+	(*Batch)(nil),           // 18: kaiseki.v1.Batch
+	(*AnnotateRequest)(nil), // 19: kaiseki.v1.AnnotateRequest
+	(*AnnotateReply)(nil),   // 20: kaiseki.v1.AnnotateReply
+	(*Failure)(nil),         // 21: kaiseki.v1.Failure
+	(*TrainRequest)(nil),    // 22: kaiseki.v1.TrainRequest
+	(*Job)(nil),             // 23: kaiseki.v1.Job
+	(*TrainEvent)(nil),      // 24: kaiseki.v1.TrainEvent
+	(*Progress)(nil),        // 25: kaiseki.v1.Progress
+	(*Unusable)(nil),        // 26: kaiseki.v1.Unusable
+	nil,                     // 27: kaiseki.v1.OpenRequest.OptionsEntry
+	nil,                     // 28: kaiseki.v1.Record.ScoresEntry
+	nil,                     // 29: kaiseki.v1.Job.OptionsEntry
 }
 var file_kaiseki_proto_depIdxs = []int32{
 	3,  // 0: kaiseki.v1.Description.models:type_name -> kaiseki.v1.BuiltinModel
 	4,  // 1: kaiseki.v1.Description.options:type_name -> kaiseki.v1.Option
 	5,  // 2: kaiseki.v1.Description.variants:type_name -> kaiseki.v1.Variant
 	4,  // 3: kaiseki.v1.Variant.options:type_name -> kaiseki.v1.Option
-	26, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
+	27, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
 	11, // 5: kaiseki.v1.OpenReply.needs:type_name -> kaiseki.v1.LayerSpec
 	11, // 6: kaiseki.v1.OpenReply.makes:type_name -> kaiseki.v1.LayerSpec
 	8,  // 7: kaiseki.v1.OpenReply.record:type_name -> kaiseki.v1.Record
 	9,  // 8: kaiseki.v1.Record.source:type_name -> kaiseki.v1.Source
-	27, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
+	28, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
 	10, // 10: kaiseki.v1.Source.data:type_name -> kaiseki.v1.Checksum
 	12, // 11: kaiseki.v1.LayerSpec.attributes:type_name -> kaiseki.v1.Attribute
 	0,  // 12: kaiseki.v1.Attribute.type:type_name -> kaiseki.v1.Attribute.Type
 	11, // 13: kaiseki.v1.Layer.spec:type_name -> kaiseki.v1.LayerSpec
-	15, // 14: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
-	13, // 15: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
-	16, // 16: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
-	13, // 17: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
-	14, // 18: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
-	13, // 19: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
-	17, // 20: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
-	14, // 21: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
-	20, // 22: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
-	22, // 23: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
-	17, // 24: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
-	17, // 25: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
-	17, // 26: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
-	28, // 27: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
-	9,  // 28: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
-	24, // 29: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
-	25, // 30: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
-	1,  // 31: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
-	6,  // 32: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
-	18, // 33: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
-	21, // 34: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
-	2,  // 35: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
-	7,  // 36: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
-	19, // 37: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
-	23, // 38: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
-	35, // [35:39] is the sub-list for method output_type
-	31, // [31:35] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	14, // 14: kaiseki.v1.Layer.starts:type_name -> kaiseki.v1.Integers
+	14, // 15: kaiseki.v1.Layer.ends:type_name -> kaiseki.v1.Integers
+	16, // 16: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
+	13, // 17: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
+	17, // 18: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
+	14, // 19: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
+	13, // 20: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
+	15, // 21: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
+	13, // 22: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
+	18, // 23: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
+	15, // 24: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
+	21, // 25: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
+	23, // 26: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
+	18, // 27: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
+	18, // 28: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
+	18, // 29: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
+	29, // 30: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
+	9,  // 31: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
+	25, // 32: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
+	26, // 33: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
+	1,  // 34: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
+	6,  // 35: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
+	19, // 36: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
+	22, // 37: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
+	2,  // 38: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
+	7,  // 39: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
+	20, // 40: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
+	24, // 41: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
+	38, // [38:42] is the sub-list for method output_type
+	34, // [34:38] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_kaiseki_proto_init() }
@@ -2038,27 +2099,27 @@ func file_kaiseki_proto_init() {
 		return
 	}
 	file_kaiseki_proto_msgTypes[3].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[20].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[21].OneofWrappers = []any{
 		(*TrainRequest_Job)(nil),
 		(*TrainRequest_Train)(nil),
 		(*TrainRequest_Dev)(nil),
 		(*TrainRequest_Raw)(nil),
 	}
-	file_kaiseki_proto_msgTypes[21].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[22].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[22].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[23].OneofWrappers = []any{
 		(*TrainEvent_Progress)(nil),
 		(*TrainEvent_Unusable)(nil),
 		(*TrainEvent_Checkpoint)(nil),
 		(*TrainEvent_Model)(nil),
 	}
-	file_kaiseki_proto_msgTypes[23].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[24].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kaiseki_proto_rawDesc), len(file_kaiseki_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   28,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
