@@ -105,10 +105,12 @@ func CheckGradients(params *Params, forward func(*Tape)) error {
 		stride := len(g.values)/200 + 1
 		for i := 0; i < len(g.values); i += stride {
 			derived := float64(g.values[i])
-			miss := math.Abs(slope(g.param, i, 1e-2, forward) - derived)
+			slope := func(step float32) float64 { return (lossAt(g.param, i, step, forward) - loss) / float64(step) }
+			miss := math.Abs((slope(1e-2)+slope(-1e-2))/2 - derived)
 			if miss > noise {
-				// The step may have crossed a kink, which a shorter one is less likely to.
-				miss = min(miss, math.Abs(slope(g.param, i, 1e-3, forward)-derived))
+				// Near a rectifier's kink the two sides differ, and the gradient may be anywhere between them.
+				left, right := slope(-1e-3), slope(1e-3)
+				miss = min(miss, max(0, min(left, right)-derived, derived-max(left, right)))
 			}
 			size, distance = math.Hypot(size, derived), math.Hypot(distance, miss)
 		}
@@ -122,18 +124,14 @@ func CheckGradients(params *Params, forward func(*Tape)) error {
 	return nil
 }
 
-func slope(p *Param, i int, step float32, forward func(*Tape)) float64 {
-	weight := p.data[i]
-	lossAt := func(w float32) float64 {
-		p.data[i] = w
-		p.changed()
-		t := newLearningTape(1)
-		defer t.Release()
-		forward(t)
-		return t.loss
-	}
-	rise := lossAt(weight+step) - lossAt(weight-step)
+// lossAt returns the loss with one weight moved by step.
+func lossAt(p *Param, i int, step float32, forward func(*Tape)) float64 {
+	t, weight := newLearningTape(1), p.data[i]
+	defer t.Release()
+	p.data[i] += step
+	p.changed()
+	forward(t)
 	p.data[i] = weight
 	p.changed()
-	return rise / float64(2*step)
+	return t.loss
 }

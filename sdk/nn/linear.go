@@ -34,7 +34,7 @@ func glorot(in, out int) float64 { return math.Sqrt(6 / float64(in+out)) }
 
 // Apply runs the layer on each row of x.
 func (l Linear) Apply(t *Tape, x *Matrix) *Matrix {
-	y := t.Zeros(x.Rows, l.Bias.cols)
+	y := t.unset(x.Rows, l.Bias.cols)
 	for i := range y.Rows {
 		copy(y.Row(i), l.Bias.data)
 	}
@@ -54,17 +54,6 @@ type Term struct {
 	Weight   float32
 }
 
-// pick returns the terms that copy the given rows, leaving zeros for a negative one.
-func pick(rows []int) []Term {
-	terms := make([]Term, 0, len(rows))
-	for to, from := range rows {
-		if from >= 0 {
-			terms = append(terms, Term{int32(to), int32(from), 1})
-		}
-	}
-	return terms
-}
-
 // An Embedding is a table with a row for each id. A step of training touches only the rows that it used.
 type Embedding struct{ *Param }
 
@@ -74,7 +63,15 @@ func (ps *Params) Embedding(name string, ids, width int, bound float64) Embeddin
 }
 
 // Lookup returns the row of each id, and zeros for a negative one.
-func (e Embedding) Lookup(t *Tape, ids []int) *Matrix { return e.Sum(t, len(ids), pick(ids)) }
+func (e Embedding) Lookup(t *Tape, ids []int) *Matrix {
+	terms := make([]Term, 0, len(ids))
+	for row, id := range ids {
+		if id >= 0 {
+			terms = append(terms, Term{int32(row), int32(id), 1})
+		}
+	}
+	return e.Sum(t, len(ids), terms)
+}
 
 // Sum returns a matrix of that many rows, each a weighted sum of the table's. The terms must not change while the tape lasts.
 func (e Embedding) Sum(t *Tape, rows int, terms []Term) *Matrix {

@@ -53,6 +53,11 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		"concat":        plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Concat(x, t.Tanh(x)) }),
 		"stack":         plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Stack(x, t.Tanh(x)) }),
 		"gather":        plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Gather(x, []int{7, -1, 2, 2}) }),
+		"add gathered": plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix {
+			y := t.Add(x, x)
+			t.AddGathered(y, t.Tanh(x), ids)
+			return y
+		}),
 		"sum": plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix {
 			return t.Sum(x, 2, []nn.Term{{To: 1, From: 0, Weight: 0.5}, {To: 1, From: 3, Weight: -2}})
 		}),

@@ -1,9 +1,50 @@
 package nn
 
-import "github.com/kaiseki-nlp/kaiseki/sdk/nn/internal/kernel"
+import (
+	"slices"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/nn/internal/kernel"
+)
 
 // Gather returns the given rows of x, and zeros for a negative one.
-func (t *Tape) Gather(x *Matrix, rows []int) *Matrix { return t.Sum(x, len(rows), pick(rows)) }
+func (t *Tape) Gather(x *Matrix, rows []int) *Matrix {
+	y := t.unset(len(rows), x.Cols)
+	for i, row := range rows {
+		if row < 0 {
+			clear(y.Row(i))
+		} else {
+			copy(y.Row(i), x.Row(row))
+		}
+	}
+	t.scatterBack(x, y, rows)
+	return y
+}
+
+// AddGathered adds Gather(x, rows) to y in place. y comes from a product, a sum or an
+// embedding, whose way back does not read it, and no other operation has used it yet.
+func (t *Tape) AddGathered(y, x *Matrix, rows []int) {
+	mustFit(y.Rows == len(rows) && y.Cols == x.Cols)
+	for i, row := range rows {
+		if row >= 0 {
+			kernel.Add(y.Row(i), x.Row(row))
+		}
+	}
+	t.scatterBack(x, y, rows)
+}
+
+func (t *Tape) scatterBack(x, y *Matrix, rows []int) {
+	if !t.Learning() {
+		return
+	}
+	rows = slices.Clone(rows)
+	t.OnBackward(func() {
+		for i, row := range rows {
+			if row >= 0 {
+				kernel.Add(x.GradRow(row), y.GradRow(i))
+			}
+		}
+	})
+}
 
 // Sum returns a matrix of that many rows, each a weighted sum of rows of x. The terms must not change while the tape lasts.
 func (t *Tape) Sum(x *Matrix, rows int, terms []Term) *Matrix {
@@ -21,10 +62,13 @@ func (t *Tape) Sum(x *Matrix, rows int, terms []Term) *Matrix {
 
 // Add returns the sum of matrices of one shape.
 func (t *Tape) Add(parts ...*Matrix) *Matrix {
-	y := t.Zeros(parts[0].Rows, parts[0].Cols)
-	for _, x := range parts {
+	y := t.unset(parts[0].Rows, parts[0].Cols)
+	copy(y.Data, parts[0].Data)
+	for i, x := range parts {
 		mustFit(x.Rows == y.Rows && x.Cols == y.Cols)
-		kernel.Add(y.Data, x.Data)
+		if i > 0 {
+			kernel.Add(y.Data, x.Data)
+		}
 		t.OnBackward(func() { kernel.Add(x.Grad, y.Grad) })
 	}
 	return y
@@ -33,8 +77,8 @@ func (t *Tape) Add(parts ...*Matrix) *Matrix {
 // Mul returns a * b, value by value.
 func (t *Tape) Mul(a, b *Matrix) *Matrix {
 	mustFit(a.Rows == b.Rows && a.Cols == b.Cols)
-	y := t.Zeros(a.Rows, a.Cols)
-	kernel.AddProduct(y.Data, a.Data, b.Data)
+	y := t.unset(a.Rows, a.Cols)
+	kernel.Mul(y.Data, a.Data, b.Data)
 	t.OnBackward(func() {
 		kernel.AddProduct(a.Grad, y.Grad, b.Data)
 		kernel.AddProduct(b.Grad, y.Grad, a.Data)
@@ -49,7 +93,7 @@ func (t *Tape) Concat(parts ...*Matrix) *Matrix {
 		mustFit(x.Rows == parts[0].Rows)
 		cols += x.Cols
 	}
-	y := t.Zeros(parts[0].Rows, cols)
+	y := t.unset(parts[0].Rows, cols)
 	next := 0
 	for _, x := range parts {
 		left := next
@@ -73,7 +117,7 @@ func (t *Tape) Stack(parts ...*Matrix) *Matrix {
 		mustFit(x.Cols == parts[0].Cols)
 		rows += x.Rows
 	}
-	y := t.Zeros(rows, parts[0].Cols)
+	y := t.unset(rows, parts[0].Cols)
 	next := 0
 	for _, x := range parts {
 		start := next
@@ -84,7 +128,7 @@ func (t *Tape) Stack(parts ...*Matrix) *Matrix {
 }
 
 func (t *Tape) activate(x *Matrix, forward func(dst, x []float32), backward func(dst, grad, y []float32)) *Matrix {
-	y := t.Zeros(x.Rows, x.Cols)
+	y := t.unset(x.Rows, x.Cols)
 	forward(y.Data, x.Data)
 	t.OnBackward(func() { backward(x.Grad, y.Grad, y.Data) })
 	return y
@@ -107,8 +151,8 @@ func (t *Tape) Dropout(x *Matrix, rate float64) *Matrix {
 	if !t.Learning() || rate == 0 {
 		return x
 	}
-	y, mask := t.Zeros(x.Rows, x.Cols), t.dropoutMask(len(x.Data), rate)
-	kernel.AddProduct(y.Data, x.Data, mask)
+	y, mask := t.unset(x.Rows, x.Cols), t.dropoutMask(len(x.Data), rate)
+	kernel.Mul(y.Data, x.Data, mask)
 	t.OnBackward(func() { kernel.AddProduct(x.Grad, y.Grad, mask) })
 	return y
 }

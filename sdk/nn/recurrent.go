@@ -77,27 +77,33 @@ func (g GRU) Step(t *Tape, projected, h *Matrix) *Matrix {
 // Run reads sequences of the given lengths, whose rows lie end to end in x, each from a
 // state of zeros. It returns the output at each row.
 func (r Recurrent) Run(t *Tape, x *Matrix, lengths []int, direction Direction) *Matrix {
-	return r.RunProjected(t, r.Input.Apply(t, x), lengths, direction)
+	y := t.unset(x.Rows, r.state.rows)
+	t.borrow(func() { r.run(t, r.Input.Apply(t, x), y, newSchedule(lengths, direction)) })
+	return y
 }
 
 // RunProjected is Run on rows that have been through r.Input. Rows that are sums of
 // a few shared parts are cheaper to project part by part.
 func (r Recurrent) RunProjected(t *Tape, x *Matrix, lengths []int, direction Direction) *Matrix {
-	s := newSchedule(lengths, direction)
+	y := t.unset(x.Rows, r.state.rows)
+	t.borrow(func() { r.run(t, x, y, newSchedule(lengths, direction)) })
+	return y
+}
+
+func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 	mustFit(len(s.rows) == x.Rows && x.Cols == r.state.cols)
 	u := r.unroll(t, s)
-	y := t.Zeros(x.Rows, r.state.rows)
 	for step := range s.steps() {
 		rows := s.at(step)
 		at, before := u.place(step)
+		gates := u.gates.Data[at*x.Cols:][:len(rows)*x.Cols]
+		clear(gates)
 		if step > 0 {
 			for i := range rows {
 				if copy(u.fed.Row(at+i), u.states.Row(before+i)); u.mask != nil {
 					kernel.Mul(u.fed.Row(at+i), u.fed.Row(at+i), u.mask[i*y.Cols:])
 				}
 			}
-			gates := u.gates.Data[at*x.Cols:][:len(rows)*x.Cols]
-			clear(gates)
 			r.state.addProduct(gates, u.fed.Data[at*y.Cols:], len(rows))
 		}
 		for i, row := range rows {
@@ -106,7 +112,6 @@ func (r Recurrent) RunProjected(t *Tape, x *Matrix, lengths []int, direction Dir
 		}
 	}
 	t.OnBackward(func() { r.backward(t, u, x, y) })
-	return y
 }
 
 func (r Recurrent) backward(t *Tape, u unrolled, x, y *Matrix) {
@@ -170,8 +175,8 @@ func (s schedule) steps() int { return len(s.starts) - 1 }
 
 func (s schedule) at(step int) []int { return s.rows[s.starts[step]:s.starts[step+1]] }
 
-// unrolled holds the steps of one run. Each matrix starts with a row of zeros for every
-// sequence. In learning all the steps follow; in predicting they take turns with those rows.
+// unrolled holds the steps of one run. Each matrix starts with a row for every sequence,
+// its first state. In learning all the steps follow; in predicting they take turns with those rows.
 type unrolled struct {
 	schedule
 	sequences int
@@ -191,7 +196,10 @@ func (r Recurrent) unroll(t *Tape, s schedule) unrolled {
 		rows = u.sequences + len(s.rows)
 	}
 	_, state := r.cell.widths()
-	u.fed, u.gates, u.states = t.Zeros(rows, width), t.Zeros(rows, r.state.cols), t.Zeros(rows, state*width)
+	u.fed, u.gates, u.states = t.unset(rows, width), t.unset(rows, r.state.cols), t.unset(rows, state*width)
+	clear(u.states.Data[:u.sequences*u.states.Cols])
+	// The first step is fed nothing, and so adds nothing to the weights' gradient.
+	clear(u.fed.Data[:min(rows, 2*u.sequences)*width])
 	if u.keep && r.StateDropout > 0 {
 		u.mask = t.dropoutMask(u.sequences*width, r.StateDropout)
 	}

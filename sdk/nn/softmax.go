@@ -38,7 +38,7 @@ func (l lane) backward(x, p *Matrix) {
 }
 
 func (t *Tape) softmax(x *Matrix, lanes func(do func(lane))) *Matrix {
-	p := t.Zeros(x.Rows, x.Cols)
+	p := t.unset(x.Rows, x.Cols)
 	lanes(func(l lane) { l.softmax(p.Data, x.Data) })
 	t.OnBackward(func() { lanes(func(l lane) { l.backward(x, p) }) })
 	return p

@@ -18,6 +18,7 @@ package nn
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 )
 
@@ -90,13 +91,19 @@ const (
 	cacheLine = 16
 )
 
-// floats returns n zeros.
+// zeros returns n zeros.
+func (t *Tape) zeros(n int) []float32 {
+	values := t.floats(n)
+	clear(values)
+	return values
+}
+
+// floats returns n values that an earlier pass left behind.
 func (t *Tape) floats(n int) []float32 {
 	room := (n + cacheLine - 1) / cacheLine * cacheLine
 	for i, free := range t.free {
 		if len(free) >= room {
 			t.free[i] = free[room:]
-			clear(free[:n])
 			return free[:n:n]
 		}
 	}
@@ -108,11 +115,29 @@ func (t *Tape) floats(n int) []float32 {
 
 // Zeros returns a matrix of zeros, to fill with input or with the result of an operation of one's own.
 func (t *Tape) Zeros(rows, cols int) *Matrix {
+	m := t.unset(rows, cols)
+	clear(m.Data)
+	return m
+}
+
+// unset returns a matrix whose every value the caller will set.
+func (t *Tape) unset(rows, cols int) *Matrix {
 	m := &Matrix{Rows: rows, Cols: cols, Data: t.floats(rows * cols)}
 	if t.Learning() {
-		m.Grad = t.floats(rows * cols)
+		m.Grad = t.zeros(rows * cols)
 	}
 	return m
+}
+
+// borrow runs do and then, unless the tape is learning, takes back the memory that do
+// took. The next operation gets that memory while it is still in the processor's cache.
+func (t *Tape) borrow(do func()) {
+	free := slices.Clone(t.free)
+	do()
+	if !t.Learning() {
+		copy(t.free, t.blocks)
+		copy(t.free, free)
+	}
 }
 
 // OnBackward records the backward pass of an operation. It is called once the Grad of the
@@ -135,7 +160,7 @@ func (t *Tape) runBackward() {
 func (t *Tape) gradOf(p *Param) []float32 {
 	grad, ok := t.denseGrad[p]
 	if !ok {
-		grad = t.floats(len(p.data))
+		grad = t.zeros(len(p.data))
 		t.denseGrad[p] = grad
 	}
 	return grad
