@@ -19,6 +19,7 @@ func addReadFlags(cmd *cobra.Command, o *format.ReadOptions) {
 	flags.StringVar(&o.Encoding, "encoding", "", "the input's `encoding`, if not UTF-8 or marked by a BOM: cp932, euc-jp, ...")
 	flags.StringVar(&o.TextColumn, "text-column", "", "the `column` of a table that holds the text")
 	flags.StringVar(&o.IDColumn, "id-column", "", "the `column` of a table that holds the document's id")
+	flags.StringVar(&o.Sheet, "sheet", "", "the `sheet` of a workbook to read (default: all that have the text column)")
 	flags.StringVar(&o.IDList, "ids", "", "read only the documents whose ids this `file` lists, one a line")
 	completeFlag(cmd, "from", format.Readable())
 	completeFlag(cmd, "encoding", []string{"utf-8", "cp932", "euc-jp"})

@@ -78,7 +78,14 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []st
 		t.write.Path = ""
 	}
 	out, commit := os.Stdout, func() error { return nil }
-	if t.write.Path != "" {
+	if t.write.IsFolder() {
+		folder, err := atomicfile.CreateFolder(t.write.Path)
+		if err != nil {
+			return fmt.Errorf("-o: %w", err)
+		}
+		defer folder.Discard()
+		t.write.AddFile, commit = folder.Add, folder.Commit
+	} else if t.write.Path != "" {
 		if err := t.checkNotAnInput(input.Files()); err != nil {
 			return err
 		}

@@ -4,10 +4,13 @@ package format
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
 func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
@@ -26,6 +29,23 @@ func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
 			if a, b := canonical(t, got[i]), canonical(t, want[i]); a != b {
 				t.Errorf("%s: document %s differs:\n%s", file, want[i].ID, cmp.Diff(b, a))
 				break
+			}
+		}
+	}
+}
+
+func TestKyotoCorporaReadBackFromKNP(t *testing.T) {
+	files, _ := filepath.Glob("../../../data/*/dev.knp.gz")
+	for _, file := range files {
+		docs, _, err := readAll([]string{file}, ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, back := range writeAndRead(t, "knp", docs...) {
+			// KNP has no order among a slot's answers.
+			lines := func(d *sdk.Document) []string { return slices.Sorted(strings.Lines(canonical(t, d))) }
+			if diff := cmp.Diff(lines(docs[i]), lines(back)); diff != "" {
+				t.Fatalf("%s: document %s differs:\n%s", file, back.ID, diff)
 			}
 		}
 	}

@@ -2,8 +2,12 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"net/url"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -25,6 +29,34 @@ var (
 	phraseSpec    = sdk.LayerSpec{Name: "phrases", Attributes: stringAttributes("relation"), Roles: []string{"head"}}
 	predicateSpec = sdk.LayerSpec{Name: "predicates", Roles: []string{"ga", "wo", "ni"}}
 )
+
+var findingSpec = sdk.LayerSpec{Name: "findings", Attributes: stringAttributes("certainty")}
+
+// escapePercent writes %, white space, control characters and the reserved ones as in a URL.
+func escapePercent(text, reserved string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if r != '%' && !awkward(r) && !strings.ContainsRune(reserved, r) {
+			escaped.WriteRune(r)
+			continue
+		}
+		for _, b := range []byte(string(r)) {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return escaped.String()
+}
+
+// unescapePercent leaves alone a text that escapePercent cannot have made.
+func unescapePercent(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil && utf8.ValidString(plain) {
+		return plain
+	}
+	return text
+}
+
+// awkward reports whether a character may end a field or a line for some program, or get lost.
+func awkward(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\uFEFF' }
 
 // A draft is a document whose text is still growing.
 type draft struct {
@@ -126,5 +158,26 @@ func eachBlock(lines *lineReader, classify func(line string) lineRole, newParser
 		}
 		d.ID = id
 		return d, nil
+	}
+}
+
+// copySpans gives d a new layer with these spans, which are from a layer of that spec.
+func copySpans(d *sdk.Document, spec sdk.LayerSpec, spans []sdk.Span) {
+	l := d.NewLayer(spec)
+	for _, from := range spans {
+		to := l.Add(from.Start, from.End)
+		for _, a := range spec.Attributes {
+			switch n, ok := from.Number(a.Name); {
+			case a.Type == sdk.String:
+				to.SetString(a.Name, from.String(a.Name))
+			case a.Type == sdk.List:
+				to.SetList(a.Name, from.List(a.Name))
+			case ok:
+				to.SetNumber(a.Name, n)
+			}
+		}
+		for _, link := range from.Links() {
+			to.AddLink(link)
+		}
 	}
 }

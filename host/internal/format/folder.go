@@ -18,8 +18,9 @@ func (in *Input) addFolder(root string, from *format) error {
 	if from != nil {
 		assignFormat(files, from)
 	} else {
-		assignByExtension(files)
+		assignByExtension(files, in.options.TextColumn != "")
 	}
+	files = withoutBratTexts(files)
 	before, others := len(in.sources), len(in.sources) > 0
 	for _, s := range files {
 		if others {
@@ -59,7 +60,7 @@ func (in *Input) walk(root string) ([]*source, error) {
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !hidden {
 			relative, err := filepath.Rel(root, path)
-			files = append(files, &source{in: in, path: path, name: path, label: filepath.ToSlash(relative), size: info.Size()})
+			files = append(files, &source{in: in, path: path, name: path, label: filepath.ToSlash(relative), size: info.Size(), inFolder: true})
 			return err
 		}
 		in.note("stray files skipped", 1, path)
@@ -86,19 +87,45 @@ func assignFormat(files []*source, f *format) {
 	}
 }
 
-func assignByExtension(files []*source) {
-	corpus := false
+// assignByExtension takes every file of a known format, but for those that go with another
+// kind: a README in a corpus, an index beside notes, a note beside the tables that were asked for.
+func assignByExtension(files []*source, wantTables bool) {
+	rank := func(f *format) int {
+		switch {
+		case f.table && wantTables:
+			return 3
+		case f.corpus:
+			return 2
+		case f.table || f.name == "medtxt":
+			return 0
+		}
+		return 1
+	}
+	best := 0
 	for _, s := range files {
 		if f := byPath(s.path); f != nil && f.read != nil {
-			s.format, corpus = f, corpus || f.corpus
+			if f.name == "lines" {
+				f = byName("text")
+			}
+			s.format, best = f, max(best, rank(f))
 		}
 	}
 	for _, s := range files {
-		if s.format == byName("lines") {
-			s.format = byName("text")
-		}
-		if corpus && s.format != nil && !s.format.corpus {
+		if s.format != nil && rank(s.format) < best {
 			s.format = nil
 		}
 	}
+}
+
+// withoutBratTexts leaves out the .txt files that are read with their .ann.
+func withoutBratTexts(files []*source) []*source {
+	annotated := map[string]bool{}
+	for _, s := range files {
+		if s.format != nil && s.format.name == "brat" {
+			annotated[stem(s.path)] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(s *source) bool {
+		return s.format == nil && extension(s.path) == ".txt" && annotated[stem(s.path)]
+	})
 }

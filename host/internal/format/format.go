@@ -41,15 +41,28 @@ type format struct {
 	needs string
 	// corpus formats hold annotated text, so a plain text file beside them is a README or the like.
 	corpus bool
+	table  bool
 }
 
 var formats = []*format{
 	{name: "jsonl", extensions: []string{".jsonl", ".ndjson", ".json"}, read: readJSONL, write: writeJSONL},
 	{name: "lines", extensions: []string{".txt", ".text"}, read: readLines, write: writeLines},
 	{name: "text", extensions: []string{".txt", ".text"}, read: readText, write: writeText},
-	{name: "knp", extensions: []string{".knp"}, read: readKNP, corpus: true},
+	{name: "csv", extensions: []string{".csv"}, read: readTable, write: writeSpanTable(newCSV), table: true},
+	{name: "tsv", extensions: []string{".tsv", ".tab"}, read: readTable, write: writeSpanTable(newTSV), table: true},
+	{name: "xlsx", extensions: []string{".xlsx", ".xlsm"}, read: readTable, write: writeWorkbook, table: true},
+	{name: "knp", extensions: []string{".knp"}, read: readKNP, write: writeKNP, needs: "tokens", corpus: true},
+	{name: "ntc", extensions: []string{".ntc"}, read: readNTC, corpus: true},
+	{name: "conllu", extensions: []string{".conllu"}, read: readCoNLLU, write: writeCoNLLU, needs: "tokens", corpus: true},
+	{name: "kytea", extensions: []string{".kytea", ".full", ".part"}, read: readKyTea, write: writeKyTea, needs: "tokens", corpus: true},
+	{name: "brat", extensions: []string{".ann"}, read: readBrat, write: writeBrat, corpus: true},
+	{name: "medex", extensions: []string{".medex"}, read: readMedEx, write: writeMedEx, needs: "findings", corpus: true},
+	{name: "medtxt", extensions: []string{".xml", ".medtxt"}, read: readMedTxt, write: writeMedTxt, needs: "findings"},
 	{name: "wakati", extensions: []string{".wakati"}, write: writeWakati, needs: "tokens"},
 	{name: "mecab", extensions: []string{".mecab"}, write: writeMeCab, needs: "tokens"},
+	{name: "omop", write: writeOMOP, needs: "findings"},
+	{name: "triples", write: writeTriples, needs: "predicates"},
+	{name: "html", extensions: []string{".html", ".htm"}, write: writeHTML},
 	{name: "pretty", write: writePretty},
 }
 

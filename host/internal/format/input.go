@@ -21,7 +21,11 @@ type ReadOptions struct {
 	TextColumn, IDColumn string
 	// IDList is a file of the ids of the documents to keep, one a line.
 	IDList string
-	Stdin  io.Reader
+	// Sheet is the one sheet of a workbook to read, in place of all that have the text column.
+	Sheet string
+	Stdin io.Reader
+	// StdinName, if set, is the name of the file that Stdin holds, for messages and its extension.
+	StdinName string
 }
 
 // An Input is a stream of documents from files, folders or standard input.
@@ -72,6 +76,10 @@ func Open(inputs []string, o ReadOptions) (*Input, error) {
 		}
 		in.total += s.size
 	}
+	if o.TextColumn+o.IDColumn != "" && len(in.sources) > 0 && !slices.ContainsFunc(in.sources, func(s *source) bool { return s.format.table }) {
+		return nil, usagef("--text-column and --id-column are for tables, but %s is read as %s; if it is a table, give --from csv, tsv or xlsx",
+			in.sources[0].name, in.sources[0].format.name)
+	}
 	if o.IDList != "" {
 		if err := in.readIDList(); err != nil {
 			return nil, err
@@ -82,7 +90,9 @@ func Open(inputs []string, o ReadOptions) (*Input, error) {
 
 func (in *Input) add(path string, f *format) error {
 	s := &source{in: in, name: "standard input", label: "stdin", size: -1}
-	if path != "-" {
+	if name := in.options.StdinName; path == "-" && name != "" {
+		s.name, path = name, name
+	} else if path != "-" {
 		info, err := os.Stat(path)
 		if err != nil {
 			return fileError(path, err)
@@ -99,8 +109,11 @@ func (in *Input) add(path string, f *format) error {
 		if kind, ok := foreignExtensions[extension(path)]; ok {
 			return fmt.Errorf("%s: kaiseki cannot read %s", path, kind)
 		}
-		if f = byPath(path); f == nil {
-			f = byName("lines")
+		if f = byPath(path); f == nil || f.name == "lines" {
+			// Excel saves "Unicode text", which is a table, as .txt.
+			if f = byName("lines"); in.options.TextColumn != "" {
+				f = byName("csv")
+			}
 		} else if f.read == nil {
 			return usagef("%s: kaiseki writes %s but does not read it; give --from lines to read the file as text", path, f.name)
 		}
@@ -193,7 +206,12 @@ func (in *Input) keeps(id string) bool {
 }
 
 // Progress returns the bytes read so far and in all; total is 0 if unknown. Any goroutine may call it.
-func (in *Input) Progress() (done, total int64) { return in.done.Load(), in.total }
+func (in *Input) Progress() (done, total int64) {
+	if done = in.done.Load(); in.total > 0 {
+		done = min(done, in.total) // parts of a workbook are read twice
+	}
+	return done, in.total
+}
 
 // Files returns the paths of the files that hold the documents, in reading order.
 func (in *Input) Files() []string {

@@ -200,7 +200,7 @@ func parseRange(object jsonValue, offsets byteOffsets, rest *[]jsonMember) (sdk.
 // number returns NaN for anything but a finite number.
 func (v jsonValue) number() float64 {
 	n, err := strconv.ParseFloat(string(v), 64)
-	if err != nil {
+	if err != nil || math.IsInf(n, 0) {
 		return math.NaN()
 	}
 	return n

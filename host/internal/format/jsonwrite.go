@@ -95,6 +95,8 @@ func appendField(dst []byte, f sdk.Field) []byte {
 	switch v := f.Value.(type) {
 	case string:
 		return appendJSONString(dst, v)
+	case date:
+		return appendJSONString(dst, string(v))
 	case json.RawMessage:
 		return append(dst, v...)
 	}

@@ -22,6 +22,7 @@ type basePhrase struct {
 	sentence   int
 	line       int
 	relations  []knpRelation
+	predicate  bool // whatever its words and relations
 }
 
 type knpRelation struct {
@@ -71,15 +72,55 @@ func (p *knpParser) line(line string, number int) error {
 	default:
 		return errors.New("this is no line of KNP: a word has 11 fields with single spaces between them, and a phrase starts like \"* 1D\" or \"+ 1D\"")
 	}
-	halfWidth := len(fields) == 12 && strings.HasPrefix(fields[11], `"`) && strings.Contains(fields[11], "元半角")
-	for i, field := range fields[:3] {
-		fields[i] = unescapeKNP(field, halfWidth)
+	extras := ""
+	if len(fields) == 12 {
+		extras = fields[11]
 	}
-	p.word(fields[0], fields[1], fields[2], fields[3], fields[5], fields[7], fields[9])
+	if gap, ok := exactFeature(extras, "gap"); ok {
+		p.add(gap)
+		return nil
+	}
+	halfWidth := strings.HasPrefix(extras, `"`) && strings.Contains(extras, "元半角")
+	surface := unescapeKNP(fields[0], halfWidth)
+	var tags [len(mecabFeatures)]string
+	for i, at := range knpFields {
+		tags[i] = knpTag(i, unescapeKNP(fields[at], halfWidth), surface)
+	}
+	if strings.Contains(extras, exactPrefix) {
+		if exact, _ := exactFeature(extras, "text"); exact != "" {
+			surface = exact
+		}
+		for i, name := range mecabFeatures {
+			if exact, ok := exactFeature(extras, name); ok {
+				tags[i] = exact
+			}
+		}
+	}
+	p.word(surface, tags)
 	if p.inThis > 0 {
 		p.basePhrases[len(p.basePhrases)-1].end = p.tokens.Len()
 	}
 	return nil
+}
+
+// knpFields says where a word's line has each of mecabFeatures.
+var knpFields = [len(mecabFeatures)]int{3, 5, 7, 9, 2, 1}
+
+// knpTag reads feature i. "*" is absent, unless it is the lemma or reading of an asterisk.
+func knpTag(i int, field, surface string) string {
+	if knpFields[i] < 3 && surface == "*" {
+		return field
+	}
+	return unstar(field)
+}
+
+// exactPrefix starts the features in which kaiseki keeps what KNP's fields cannot hold.
+const exactPrefix = "<KAISEKI-"
+
+func exactFeature(features, name string) (value string, ok bool) {
+	_, value, ok = strings.Cut(features, exactPrefix+name+":")
+	value, _, _ = strings.Cut(value, ">")
+	return unescapePercent(value), ok
 }
 
 func isMorpheme(fields []string) bool {
@@ -108,6 +149,7 @@ func unescapeKNP(field string, halfWidth bool) string {
 
 func (p *knpParser) basePhrase(line string, number int) {
 	phrase := basePhrase{first: p.tokens.Len(), end: p.tokens.Len(), sentence: p.sentence, line: number}
+	_, phrase.predicate = exactFeature(line, "predicate")
 	for _, match := range relTag.FindAllStringSubmatch(line, -1) {
 		index, _ := strconv.Atoi(match[4])
 		phrase.relations = append(phrase.relations, knpRelation{match[1], match[2], phraseID{match[3], index}})
@@ -126,33 +168,53 @@ func (p *knpParser) finish() (*sdk.Document, int, error) {
 			return nil, phrase.line, errors.New("the base phrase has no word")
 		}
 	}
-	if len(p.basePhrases) > 0 {
+	if p.tokens.Len() == 0 {
+		p.NewLayer(phraseSpec)
+	}
+	if len(p.basePhrases) > 0 || p.tokens.Len() == 0 {
 		p.addPredicates()
 	}
 	d, err := p.document()
 	return d, 0, err
 }
 
+// headRank orders parts of speech by their claim to be a base phrase's head word.
+func headRank(pos string) int {
+	switch pos {
+	case "助詞", "特殊":
+		return 0
+	case "助動詞", "判定詞", "接頭辞", "接尾辞":
+		return 1
+	}
+	return contentWord
+}
+
+const contentWord = 2
+
 // headWord returns the token that stands for the base phrase of tokens first up to end.
 func headWord(pos []string, first, end int) int {
-	for _, skipped := range [][]string{{"助詞", "助動詞", "判定詞", "特殊", "接頭辞", "接尾辞"}, {"助詞", "特殊"}} {
-		for i := first; i < end; i++ {
-			if !slices.Contains(skipped, pos[i]) {
-				return i
-			}
+	head := first
+	for i := first; i < end; i++ {
+		if headRank(pos[i]) > headRank(pos[head]) {
+			head = i
 		}
 	}
-	return first
+	return head
+}
+
+// predicative reports whether a token makes its base phrase a predicate even in mid-sentence.
+func predicative(token sdk.Span) bool {
+	pos := token.String("pos")
+	return pos == "動詞" || pos == "形容詞" || pos == "判定詞" || pos == "接尾辞" && token.String("ctype") != ""
 }
 
 func (p *knpParser) isPredicate(i int) bool {
 	phrase := p.basePhrases[i]
-	if !slices.ContainsFunc(phrase.relations, func(r knpRelation) bool { return knpRoles[r.kind] != "" }) {
-		return false
+	if phrase.predicate || !slices.ContainsFunc(phrase.relations, func(r knpRelation) bool { return knpRoles[r.kind] != "" }) {
+		return phrase.predicate
 	}
 	for t := phrase.first; t < phrase.end; t++ {
-		token := p.tokens.At(t)
-		if pos := token.String("pos"); pos == "動詞" || pos == "形容詞" || pos == "判定詞" || pos == "接尾辞" && token.String("ctype") != "" {
+		if predicative(p.tokens.At(t)) {
 			return true
 		}
 	}
@@ -214,8 +276,6 @@ func (p *knpParser) addPredicates() {
 	}
 }
 
-// answers returns a slot's annotated targets and then their other mentions: only those of
-// the predicate's sentence, if it has any.
 func (p *knpParser) answers(predicate int, role string, mentions func(int) []int) []int {
 	phrase := p.basePhrases[predicate]
 	var annotated, others []int
@@ -229,21 +289,6 @@ func (p *knpParser) answers(predicate int, role string, mentions func(int) []int
 			p.source.in.note("arguments left out because their sid and id name no base phrase of the document", 1, p.source.place(phrase.line))
 		}
 	}
-	slices.Sort(annotated)
-	slices.Sort(others)
-	var all, near []int
-	seen := map[int]bool{predicate: true}
-	for _, answer := range append(annotated, others...) {
-		if seen[answer] || answer >= len(p.basePhrases) {
-			continue
-		}
-		seen[answer], all = true, append(all, answer)
-		if p.basePhrases[answer].sentence == phrase.sentence {
-			near = append(near, answer)
-		}
-	}
-	if near != nil {
-		return near
-	}
-	return all
+	annotated = slices.DeleteFunc(annotated, func(i int) bool { return i >= len(p.basePhrases) })
+	return slotAnswers(predicate, annotated, others, func(i int) bool { return p.basePhrases[i].sentence == phrase.sentence })
 }

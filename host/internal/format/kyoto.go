@@ -1,10 +1,11 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,15 @@ var (
 	unitLine   = regexp.MustCompile(`^[*+] (?:\d+ )?(-?\d+)([DPIA])(?:$|[ \t]*$| <)`)
 )
 
+// documentOf returns the id of a sentence's document, or "" if the S-ID names none.
+func documentOf(sid string) string {
+	match := documentID.FindStringSubmatch(sid)
+	if match == nil {
+		return ""
+	}
+	return match[1] + match[2] + match[3]
+}
+
 // headerField returns the value of KEY: in a "# S-ID:" line.
 func headerField(header, key string) (value string, ok bool) {
 	_, value, ok = strings.Cut(header, " "+key+":")
@@ -29,8 +39,7 @@ func headerField(header, key string) (value string, ok bool) {
 // escapedField is like headerField, for the fields in which kaiseki keeps what the format has no place for.
 func escapedField(header, key string) (value string, ok bool) {
 	value, ok = headerField(header, key)
-	value, err := url.PathUnescape(value)
-	return strings.ToValidUTF8(value, "\uFFFD"), ok && err == nil
+	return unescapePercent(value), ok
 }
 
 func isHeader(line string) bool { return strings.HasPrefix(line, "# S-ID:") }
@@ -46,11 +55,8 @@ func kyotoRoles() func(line string) lineRole {
 			role.skipped = true
 		case isHeader(line):
 			sid, _ := headerField(line, "S-ID")
-			document := ""
-			if match := documentID.FindStringSubmatch(sid); match != nil {
-				document = match[1] + match[2] + match[3]
-				sid = document
-			}
+			document := documentOf(sid)
+			sid = cmp.Or(document, sid)
 			exact, marked := escapedField(line, "KAISEKI-ID")
 			if marked {
 				sid = exact
@@ -80,7 +86,7 @@ type kyotoParser struct {
 }
 
 type kyotoUnit struct {
-	start, head, line int
+	first, head, line int // first is a token
 	relation          string
 }
 
@@ -114,7 +120,7 @@ func (p *kyotoParser) structure(line string, number int) (bool, error) {
 	case strings.HasPrefix(line, "* ") && unitLine.MatchString(line):
 		match := unitLine.FindStringSubmatch(line)
 		head, _ := strconv.Atoi(match[1]) // one that overflows is out of range as well
-		p.bunsetsu = append(p.bunsetsu, kyotoUnit{p.text.Len(), head, number, match[2]})
+		p.bunsetsu = append(p.bunsetsu, kyotoUnit{p.tokens.Len(), head, number, match[2]})
 	default:
 		return false, nil
 	}
@@ -135,46 +141,66 @@ func (p *kyotoParser) beginSentence(header string) {
 }
 
 func (p *kyotoParser) endSentence() error {
-	end := p.text.Len()
-	if p.inSentence = false; end > p.start {
-		p.sentences.Add(p.start, end)
+	if p.inSentence = false; p.text.Len() > p.start {
+		p.sentences.Add(p.start, p.text.Len())
 	}
 	p.add(p.after)
-	extent := func(i int) sdk.Range {
-		if i+1 < len(p.bunsetsu) {
-			return sdk.Range{Start: p.bunsetsu[i].start, End: p.bunsetsu[i+1].start}
-		}
-		return sdk.Range{Start: p.bunsetsu[i].start, End: end}
-	}
-	for i, b := range p.bunsetsu {
-		r := extent(i)
-		if r.Start == r.End {
+	tokens := p.tokens.Ranges()
+	extents := make([]sdk.Range, len(p.bunsetsu))
+	for i, end := len(extents)-1, len(tokens); i >= 0; i-- {
+		b := p.bunsetsu[i]
+		if b.first == end {
 			return fmt.Errorf("the bunsetsu of line %d has no word", b.line)
 		}
+		extents[i], end = sdk.Range{Start: tokens[b.first].Start, End: tokens[end-1].End}, b.first
+	}
+	for i, b := range p.bunsetsu {
 		if p.phrases == nil {
 			p.phrases = p.NewLayer(phraseSpec)
 		}
-		phrase := p.phrases.Add(r.Start, r.End).SetString("relation", b.relation)
+		phrase := p.phrases.Add(extents[i].Start, extents[i].End).SetString("relation", b.relation)
 		if b.head < -1 || b.head >= len(p.bunsetsu) {
 			// Published corpora have a few of these.
 			p.source.in.note("dependencies left out because their head is outside the sentence", 1, p.source.place(b.line))
 		} else if b.head >= 0 {
-			phrase.AddLink(sdk.Link{Role: "head", Range: extent(b.head)})
+			phrase.AddLink(sdk.Link{Role: "head", Range: extents[b.head]})
 		}
 	}
 	return nil
 }
 
-// word adds a token. tags are pos, subpos, ctype and cform, of which "*" is absent.
-func (p *kyotoParser) word(surface, reading, lemma string, tags ...string) sdk.Span {
+// word adds a token, with tags in the order of mecabFeatures.
+func (p *kyotoParser) word(surface string, tags [len(mecabFeatures)]string) sdk.Span {
 	r := p.add(surface)
 	token := p.tokens.Add(r.Start, r.End)
 	for i, tag := range tags {
-		if tag != "*" {
-			token.SetString(mecabFeatures[i], tag)
-		}
+		token.SetString(mecabFeatures[i], tag)
 	}
-	return token.SetString("lemma", lemma).SetString("reading", reading)
+	return token
+}
+
+func unstar(tag string) string {
+	if tag == "*" {
+		return ""
+	}
+	return tag
+}
+
+// slotAnswers returns a slot's annotated targets and then their other mentions, less the
+// predicate itself: only those that are near, in the predicate's sentence, if any is.
+func slotAnswers(predicate int, annotated, mentions []int, near func(int) bool) []int {
+	slices.Sort(annotated)
+	slices.Sort(mentions)
+	seen := map[int]bool{predicate: true}
+	answers := slices.DeleteFunc(append(annotated, mentions...), func(answer int) bool {
+		again := seen[answer]
+		seen[answer] = true
+		return again
+	})
+	if slices.ContainsFunc(answers, near) {
+		return slices.DeleteFunc(answers, func(answer int) bool { return !near(answer) })
+	}
+	return answers
 }
 
 var errNoEOS = errors.New("the sentence has no EOS; the file may be cut short")

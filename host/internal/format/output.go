@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -23,6 +24,13 @@ type WriteOptions struct {
 	Makes []sdk.LayerSpec
 	// Warn takes the reason for a failed document where the format cannot hold one.
 	Warn func(string)
+	// AddFile takes each file of an output that is a folder. See IsFolder.
+	AddFile func(name string, content []byte) error
+}
+
+// IsFolder reports whether Path is to be a folder, filled through AddFile, and not one file.
+func (o WriteOptions) IsFolder() bool {
+	return strings.EqualFold(o.To, "brat") && o.Path != "" && extension(o.Path) != ".ann"
 }
 
 // A Writer writes documents in one format.
@@ -52,7 +60,7 @@ func NewWriter(w io.Writer, o WriteOptions) (Writer, error) {
 		return nil, err
 	}
 	out := &output{WriteOptions: o, format: f, w: w}
-	if gzipped(o.Path) {
+	if gzipped(o.Path) && !o.IsFolder() {
 		out.packer = gzip.NewWriter(w)
 		out.w = out.packer
 	}

@@ -89,7 +89,7 @@ func (p *prettyPrinter) layer(text string, l *sdk.Layer) {
 			}
 		}
 		for _, role := range spec.Roles {
-			row = append(row, printable(linksText(text, s, role)))
+			row = append(row, printable(linksText(text, s, role, true)))
 		}
 	}
 	widths := make([]int, len(header))
@@ -126,14 +126,14 @@ func (p *prettyPrinter) row(cells []string, widths []int, firstStyle, style stri
 	p.spill()
 }
 
-func linksText(text string, s sdk.Span, role string) string {
+func linksText(text string, s sdk.Span, role string, scores bool) string {
 	var targets []string
 	for _, link := range s.Links() {
 		if link.Role != role {
 			continue
 		}
 		target := text[link.Start:link.End]
-		if link.Scored {
+		if link.Scored && scores {
 			target += fmt.Sprintf(" (%.2f)", link.Score)
 		}
 		targets = append(targets, target)

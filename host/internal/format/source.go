@@ -21,16 +21,17 @@ const bufferBytes = 64 << 10
 
 // A source is one file of an input.
 type source struct {
-	in     *Input
-	path   string // "" for standard input
-	name   string // in messages
-	label  string // in ids
-	size   int64  // -1 if unknown
-	format *format
+	in       *Input
+	path     string // "" for standard input
+	name     string // in messages
+	label    string // in ids
+	size     int64  // -1 if unknown
+	format   *format
+	inFolder bool
 
-	file       atomic.Pointer[os.File] // Close may come while a read waits
-	bytes      *bufio.Reader           // unpacked, but not decoded
-	transcoded bool
+	file               atomic.Pointer[os.File] // Close may come while a read waits
+	bytes              *bufio.Reader           // unpacked, but not decoded
+	packed, transcoded bool
 }
 
 type countingReader struct {
@@ -66,7 +67,7 @@ func (s *source) open() error {
 		if err != nil {
 			return s.readError(err)
 		}
-		s.bytes = bufio.NewReader(unpacked)
+		s.bytes, s.packed = bufio.NewReader(unpacked), true
 	}
 	return nil
 }
@@ -120,7 +121,7 @@ func (s *source) formatName() string {
 func (s *source) check(text string, line int) error {
 	if s.transcoded {
 		if n := strings.Count(text, "\uFFFD"); n > 0 {
-			s.in.note("characters that could not be decoded and became U+FFFD", n, s.place(line))
+			s.in.note(undecodedNote, n, s.place(line))
 		}
 		return nil
 	}
@@ -136,7 +137,12 @@ func (s *source) check(text string, line int) error {
 	return s.errorAt(line, errEncoding)
 }
 
-var errEncoding = fmt.Errorf("%w; name the file's encoding with --encoding, such as --encoding cp932 (Shift_JIS, as Excel saves it) or --encoding euc-jp", table.ErrEncoding)
+const (
+	undecodedNote  = "characters that could not be decoded and became U+FFFD"
+	encodingAdvice = "name the file's encoding with --encoding, such as --encoding cp932 (Shift_JIS, as Excel saves it) or --encoding euc-jp"
+)
+
+var errEncoding = fmt.Errorf("%w; %s", table.ErrEncoding, encodingAdvice)
 
 // all returns the whole text, or errTooLong.
 func (s *source) all() (string, error) {

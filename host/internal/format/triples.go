@@ -1,0 +1,314 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// maxPhraseBunsetsu bounds a noun phrase, so that a row stays short whatever the parse.
+const maxPhraseBunsetsu = 30
+
+func writeTriples(out *output) (encoder, error) {
+	w, err := out.chooseRowWriter("triples", newTSV(out), ".tsv")
+	if err != nil {
+		return encoder{}, err
+	}
+	var meta metaColumns
+	var offsets runeOffsets
+	own := []string{"predicate", "negated", "voice", "ga", "wo", "ni", "sentence", "start", "end", "extra", "error"}
+	t := &docTable{decides: func(*sdk.Document) bool { return true }}
+	t.begin = func(first []*sdk.Document) error {
+		meta = newMetaColumns(first)
+		w.row(meta.header(own...))
+		return nil
+	}
+	t.rows = func(d *sdk.Document) error {
+		front, extra := meta.cells(d)
+		back := []cell{extraCell(extra), textCell(d.Error)}
+		if d.Error != "" {
+			w.row(slices.Concat(front, make([]cell, len(own)-len(back)), back))
+			return nil
+		}
+		g, err := newGrammar(d)
+		if err != nil {
+			return err
+		}
+		offsets = offsets.of(d.Text)
+		sentences := contexts{d.Text, sentenceRanges(d)}
+		for predicate := range d.Layer("predicates").All() {
+			place := []cell{textCell(sentences.around(predicate.Range, sentenceReach)), intCell(offsets[predicate.Start]), intCell(offsets[predicate.End])}
+			w.row(slices.Concat(front, g.triple(predicate), place, back))
+			out.spill()
+		}
+		return nil
+	}
+	return t.encoder(w), nil
+}
+
+// A grammar reads predicates and noun phrases off JUMAN's tags and the bunsetsu.
+type grammar struct {
+	*syntax
+	subpos, cform, lemma []string
+	units                []bunsetsu // of the whole document
+}
+
+func newGrammar(d *sdk.Document) (*grammar, error) {
+	s, err := newSyntax(d)
+	if err != nil {
+		return nil, err
+	}
+	g := &grammar{syntax: s, subpos: s.tokens.Strings("subpos"), cform: s.tokens.Strings("cform"), lemma: s.tokens.Strings("lemma")}
+	for _, sentence := range s.sentences {
+		units, before := s.bunsetsu(sentence), len(g.units)
+		if units == nil {
+			for t := sentence.first; t < sentence.end; t++ {
+				units = append(units, bunsetsu{first: t, end: t + 1, head: -1})
+			}
+		}
+		for _, u := range units {
+			if u.head >= 0 {
+				u.head += before
+			}
+			g.units = append(g.units, u)
+		}
+	}
+	return g, nil
+}
+
+// triple returns the cells from predicate to ni.
+func (g *grammar) triple(predicate sdk.Span) []cell {
+	cells := textCells(predicate.Text(), "false", "active", "", "", "")
+	head, known := g.tokenAt(predicate.Range)
+	if known {
+		form, rest := g.dictionaryForm(head)
+		negated, voice := g.inflection(rest, g.chainEnd(head))
+		cells[0].text, cells[1].text, cells[2].text = form, strconv.FormatBool(negated), voice
+	}
+	for i, role := range predicateSpec.Roles {
+		var phrases []sdk.Range
+		for _, link := range predicate.Links() {
+			if link.Role != role {
+				continue
+			}
+			if t, ok := g.tokenAt(link.Range); ok && known {
+				link.Range = g.nounPhrase(t, head)
+			}
+			phrases = append(phrases, link.Range)
+		}
+		slices.SortFunc(phrases, func(a, b sdk.Range) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+		var texts []string
+		end := 0
+		for _, r := range phrases {
+			if r.End > end {
+				texts, end = append(texts, g.text[r.Start:r.End]), r.End
+			}
+		}
+		cells[3+i].text = strings.Join(texts, listSeparator)
+	}
+	return cells
+}
+
+func (g *grammar) lemmaOf(t int) string { return cmp.Or(g.lemma[t], g.surface(t)) }
+
+func (g *grammar) is(t int, lemmas ...string) bool {
+	return t >= 0 && t < len(g.ranges) && slices.Contains(lemmas, g.lemmaOf(t))
+}
+
+func (g *grammar) nominal(t int) bool {
+	return g.pos[t] == "名詞" || g.pos[t] == "未定義語" || g.pos[t] == "接頭辞" || strings.HasPrefix(g.subpos[t], "名詞")
+}
+
+func (g *grammar) span(first, end int) string {
+	return g.text[g.ranges[first].Start:g.ranges[end-1].End]
+}
+
+// dictionaryForm returns a predicate as a dictionary lists it (飲む, 勉強する, 研究者だ), and the first token after that.
+func (g *grammar) dictionaryForm(head int) (string, int) {
+	u := g.units[unitOf(g.units, head)]
+	first, last := head, head
+	if g.nominal(head) || g.pos[head] == "副詞" || g.cform[head] == "語幹" {
+		for last+1 < u.end && g.nominal(last+1) && g.pos[last+1] != "接頭辞" && last-head < maxPhraseBunsetsu {
+			last++
+		}
+		switch next := last + 1; {
+		case next == u.end:
+		case g.is(next, "する", "できる", "出来る") || g.pos[next] == "判定詞" || g.subpos[next] == "形容詞性名詞接尾辞":
+			last = next
+		case g.is(next, "いたす", "致す", "なさる") && g.nominal(last):
+			return g.span(first, next) + "する", next + 1
+		}
+		for first > u.first && g.nominal(first-1) && head-first < maxPhraseBunsetsu && (g.subpos[head] != "サ変名詞" || g.pos[last] != "動詞" || g.pos[first-1] == "接頭辞") {
+			first--
+		}
+	} else if first > u.first && g.pos[first-1] == "動詞" && g.cform[first-1] == "基本連用形" {
+		first-- // a compound verb, as in 食べ始める
+	}
+	return g.text[g.ranges[first].Start:g.ranges[last].Start] + g.lemmaOf(last), last + 1
+}
+
+// chainEnd returns the end of the auxiliaries after a predicate. Those of 高くはない and 学生ではない reach into the next bunsetsu.
+func (g *grammar) chainEnd(head int) int {
+	i := unitOf(g.units, head)
+	end := g.units[i].end
+	if i+1 == len(g.units) || g.sentenceOf(end) != g.sentenceOf(head) || !g.is(end, "ない", "無い", "ある") {
+		return end
+	}
+	last := end - 1
+	if last > head && g.is(last, "は", "も") {
+		last--
+	}
+	if strings.Contains(g.cform[last], "連用") && g.pos[last] != "動詞" && (last < end-1 || !g.is(end, "ある")) {
+		return g.units[i+1].end
+	}
+	return end
+}
+
+// inflection reads the auxiliaries from first up to end.
+func (g *grammar) inflection(first, end int) (negated bool, voice string) {
+	causative, passive := false, false
+	for t := first; t < end; t++ {
+		switch {
+		case g.is(t, "せる", "させる", "しめる") && g.pos[t] == "接尾辞":
+			causative = true
+		case g.is(t, "れる", "られる") && g.pos[t] == "接尾辞":
+			passive = true
+		case g.is(t, "ない", "無い", "ぬ", "まい") && g.pos[t] != "名詞":
+			if g.obliges(t, end) {
+				t = end
+			} else {
+				negated = !negated
+			}
+		case g.is(t, "かも", "しか", "違い", "ちがい") || g.is(t, "か") && g.is(t+1, "も") || g.is(t, "に") && g.is(t+1, "すぎる", "過ぎる", "違いない"):
+			t = end // the ない of かもしれない and its like denies nothing
+		}
+	}
+	switch {
+	case causative && passive:
+		return negated, "causative-passive"
+	case causative:
+		return negated, "causative"
+	case passive:
+		return negated, "passive"
+	}
+	return negated, "active"
+}
+
+// obliges reports whether the negation at t starts なければならない, なくてはいけない, ざるを得ない or their like.
+func (g *grammar) obliges(t, end int) bool {
+	next := t + 1
+	if g.is(next, "は", "と", "を") {
+		next++
+	} else if !strings.Contains(g.cform[t], "条件") && !strings.Contains(g.cform[t], "チャ") {
+		return false
+	}
+	return next <= end && g.is(next, "なる", "いける", "いく", "得る", "える", "うる") && (g.is(next+1, "ない", "ぬ") || g.is(next+1, "ます") && g.is(next+2, "ぬ"))
+}
+
+// bare returns the end of a bunsetsu's noun, less the particles, copula and punctuation after it.
+func (g *grammar) bare(u bunsetsu, head int) int {
+	end := head + 1
+	for t := end; t < u.end && g.pos[t] != "判定詞"; t++ {
+		if g.nominal(t) || g.subpos[t] == "括弧終" || g.subpos[t] == "記号" && t == end && !g.is(t, "・", "：", ":") {
+			end = t + 1
+		}
+	}
+	return end
+}
+
+// lastWord returns a bunsetsu's last token that is no punctuation.
+func (g *grammar) lastWord(u bunsetsu) int {
+	t := u.end - 1
+	for t > u.first && g.pos[t] == "特殊" {
+		t--
+	}
+	return t
+}
+
+// joins reports whether a bunsetsu is a noun that is coordinated with its head.
+func (g *grammar) joins(u bunsetsu) bool {
+	if u.head < 0 {
+		return false
+	}
+	first := g.units[u.head].first
+	if !g.nominal(first) && g.pos[first] != "特殊" && g.pos[first] != "形容詞" {
+		return false
+	}
+	last := g.lastWord(u)
+	if u.relation == "P" {
+		return g.nominal(last) || g.pos[last] == "助詞" || g.pos[last] == "接続詞"
+	}
+	head := g.units[u.head]
+	for t := head.first; t < head.end; t++ {
+		if predicative(g.tokens.At(t)) {
+			return false // 花子と結婚した
+		}
+	}
+	return g.is(last, "と", "や", "とか", "および", "及び", "または", "又は")
+}
+
+// modifies reports whether a bunsetsu describes the noun that is its head, and is no argument or clause of it as a predicate.
+func (g *grammar) modifies(u bunsetsu, headIsPredicate bool) bool {
+	if !headIsPredicate {
+		return true
+	}
+	last := g.lastWord(u)
+	form := g.cform[last]
+	return g.is(last, "の") || g.pos[last] == "連体詞" || g.subpos[last] == "連体詞形態指示詞" || g.joins(u) ||
+		strings.HasSuffix(form, "基本形") || strings.HasSuffix(form, "タ形") || strings.Contains(form, "連体形")
+}
+
+// nounPhrase returns the argument whose head word is token t, with its modifiers and
+// the nouns coordinated with it, but never the predicate, which may be one of those modifiers.
+func (g *grammar) nounPhrase(t, predicate int) sdk.Range {
+	at, own := unitOf(g.units, t), unitOf(g.units, predicate)
+	if at == own {
+		first, end := t, t+1
+		for first > g.units[at].first && g.nominal(first-1) && first-1 != predicate && t-first < maxPhraseBunsetsu {
+			first--
+		}
+		for end < g.units[at].end && strings.HasPrefix(g.subpos[end], "名詞性") {
+			end++
+		}
+		return sdk.Range{Start: g.ranges[first].Start, End: g.ranges[end-1].End}
+	}
+	top := at
+	for u := g.units[top]; u.head > top && u.head-at < maxPhraseBunsetsu && (own < at || own > u.head) && g.joins(u); u = g.units[top] {
+		top, t = u.head, headWord(g.pos, g.units[u.head].first, g.units[u.head].end)
+	}
+	isPredicate := false
+	for i := t; i < g.units[top].end; i++ {
+		isPredicate = isPredicate || predicative(g.tokens.At(i))
+	}
+	// A subtree lies to the left of its head. It joins the phrase when all of it has been seen.
+	first, i := top, top-1
+	for ; i >= 0 && i != own && top-i <= maxPhraseBunsetsu && g.units[i].head > i && g.units[i].head <= top; i-- {
+		if g.units[i].head == top {
+			if first = i + 1; !g.modifies(g.units[i], isPredicate) {
+				break
+			}
+		}
+	}
+	if i < 0 || g.units[i].head <= i || g.units[i].head > top || i == own && g.units[i].head == top {
+		first = i + 1
+	}
+	return g.balanced(g.units[min(first, at)].first, g.bare(g.units[top], t))
+}
+
+// balanced returns the tokens' range, less brackets at its ends that have no partner inside.
+func (g *grammar) balanced(first, end int) sdk.Range {
+	depth := 0
+	for t := first; t < end; t++ {
+		depth += map[string]int{"括弧始": 1, "括弧終": -1}[g.subpos[t]]
+	}
+	for ; depth > 0 && end-first > 1 && g.subpos[first] == "括弧始"; depth-- {
+		first++
+	}
+	for ; depth < 0 && end-first > 1 && g.subpos[end-1] == "括弧終"; depth++ {
+		end--
+	}
+	return sdk.Range{Start: g.ranges[first].Start, End: g.ranges[end-1].End}
+}
