@@ -76,6 +76,7 @@ func (a *app) command() *cobra.Command {
 	root.AddCommand(a.trainCommand())
 	root.AddCommand(a.evalCommand(), a.compareCommand())
 	root.AddCommand(a.pluginsCommand())
+	root.AddCommand(a.serveCommand())
 	return root
 }
 

@@ -1,0 +1,3 @@
+description: Marks each character
+steps:
+  - plugin: fake
