@@ -71,7 +71,7 @@ func readBrat(s *source) (decoder, error) {
 	if err == nil {
 		lines, err = readBratLines(ann)
 	}
-	if errors.Is(err, errTooLong) {
+	if errors.Is(err, ErrTooLong) {
 		return only(failed(id, err)), nil
 	} else if err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func readBratLines(ann *source) (parsed []bratLine, err error) {
 			continue
 		}
 		if size += len(line) + 100; size > maxCorpusBytes {
-			return nil, lines.errorHere(errTooLong)
+			return nil, lines.errorHere(ErrTooLong)
 		}
 		columns := append(strings.SplitN(line, "\t", 3), "", "")
 		parsed = append(parsed, bratLine{lines.number, columns[0], strings.Fields(columns[1]), columns[2]})

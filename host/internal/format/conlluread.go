@@ -200,7 +200,7 @@ func (p *conlluParser) endSentence() error {
 	tokens := p.tokens.Ranges()
 	p.sentences.Add(tokens[len(tokens)-len(words)].Start, p.text.Len())
 	if p.text.Len() > MaxDocumentBytes {
-		return errTooLong
+		return ErrTooLong
 	}
 	return nil
 }

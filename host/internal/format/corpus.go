@@ -74,7 +74,7 @@ func (d *draft) add(text string) sdk.Range {
 // document ends the draft.
 func (d *draft) document() (*sdk.Document, error) {
 	if d.text.Len() > MaxDocumentBytes {
-		return nil, errTooLong
+		return nil, ErrTooLong
 	}
 	done := &sdk.Document{ID: d.ID, Text: d.text.String(), Meta: d.Meta, Error: d.Error}
 	for _, l := range d.Layers() {
@@ -132,7 +132,7 @@ func eachBlock(lines *lineReader, classify func(line string) lineRole, newParser
 				id = role.id
 			}
 			if size += len(line) + 1; size > maxCorpusBytes {
-				return nil, lines.errorHere(errTooLong)
+				return nil, lines.errorHere(ErrTooLong)
 			}
 			if fault == nil {
 				if fault = parser.line(line, lines.number); fault != nil {

@@ -115,13 +115,13 @@ func (c *corrections) addNote(row namedRow) error {
 	number, id := row.get("note_no"), row.get("id")
 	if note := c.byNumber[number]; note != nil && note.ID == id {
 		if note.Text += row.raw("text"); len(note.Text) > MaxDocumentBytes {
-			return errTooLong
+			return ErrTooLong
 		}
 		return nil
 	}
 	note := &correctedNote{Document: &sdk.Document{ID: id, Text: row.raw("text"), Error: row.get("error")}}
 	if len(note.Text) > MaxDocumentBytes {
-		return errTooLong
+		return ErrTooLong
 	}
 	for i, name := range row.header.Cells {
 		if name != "" && !slices.Contains([]string{"noteno", "id", "text", "extra", "error"}, table.Fold(name)) {

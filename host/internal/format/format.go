@@ -13,7 +13,8 @@ import (
 // MaxDocumentBytes is the most text that one document may hold.
 const MaxDocumentBytes = 8 << 20
 
-var errTooLong = fmt.Errorf("the document is over the limit of %d MiB; split it into smaller ones", MaxDocumentBytes>>20)
+// ErrTooLong is wrapped by the error for a document of over MaxDocumentBytes.
+var ErrTooLong = fmt.Errorf("the document is over the limit of %d MiB; split it into smaller ones", MaxDocumentBytes>>20)
 
 // A UsageError is a mistake in the command, not in the data.
 type UsageError struct{ Err error }

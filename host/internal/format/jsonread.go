@@ -107,7 +107,7 @@ func parseDocument(object jsonValue) (*sdk.Document, error) {
 	}
 	switch {
 	case len(d.Text) > MaxDocumentBytes:
-		return &sdk.Document{ID: strings.Clone(d.ID)}, errTooLong
+		return &sdk.Document{ID: strings.Clone(d.ID)}, ErrTooLong
 	case fault != nil:
 		return d, fault
 	case !hasText && d.Error == "":

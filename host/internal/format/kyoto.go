@@ -99,7 +99,7 @@ func newKyotoParser(s *source) *kyotoParser {
 // structure takes a line unless it is a word or a base phrase, and reports whether it did.
 func (p *kyotoParser) structure(line string, number int) (bool, error) {
 	if p.text.Len() > MaxDocumentBytes {
-		return true, errTooLong
+		return true, ErrTooLong
 	}
 	if strings.Trim(line, " \t") == "" {
 		return true, nil

@@ -39,7 +39,7 @@ func (s *source) lines() (*lineReader, error) {
 	}, err
 }
 
-// next returns the next line, or io.EOF. After an error that wraps errTooLong, it can go on.
+// next returns the next line, or io.EOF. After an error that wraps ErrTooLong, it can go on.
 func (r *lineReader) next() (string, error) {
 	if r.skipping {
 		if err := r.skip(); err != nil {
@@ -65,7 +65,7 @@ func (r *lineReader) next() (string, error) {
 		case len(r.unread) > MaxDocumentBytes+1 && r.tooLong(r.unread):
 			r.number++
 			r.skipping = true
-			return "", r.errorHere(errTooLong)
+			return "", r.errorHere(ErrTooLong)
 		}
 		r.fill()
 	}
@@ -79,7 +79,7 @@ func (r *lineReader) take(length, endLength int) (string, error) {
 		raw = raw[:length-1]
 	}
 	if len(raw) > MaxDocumentBytes && r.tooLong(raw) {
-		return "", r.errorHere(errTooLong)
+		return "", r.errorHere(ErrTooLong)
 	}
 	line := string(raw)
 	return line, r.source.check(line, r.number)

@@ -14,7 +14,7 @@ func eachLine(lines *lineReader, parse func(line string) (*sdk.Document, error))
 		for {
 			line, err := lines.next()
 			if err != nil {
-				if errors.Is(err, errTooLong) {
+				if errors.Is(err, ErrTooLong) {
 					return failed(lines.source.id(lines.number), err), nil
 				}
 				return nil, err
@@ -56,7 +56,7 @@ func only(d *sdk.Document) decoder {
 
 func readText(s *source) (decoder, error) {
 	text, err := s.all()
-	if errors.Is(err, errTooLong) {
+	if errors.Is(err, ErrTooLong) {
 		return only(failed(s.label, err)), nil
 	}
 	return only(&sdk.Document{ID: s.label, Text: text}), err

@@ -67,7 +67,7 @@ func (r *medtxtReader) token() (xml.Token, error) {
 	broken, isSyntax := errors.AsType[*xml.SyntaxError](err)
 	switch {
 	case r.limit.N == 0:
-		return nil, r.errorAt(r.line(), errTooLong)
+		return nil, r.errorAt(r.line(), ErrTooLong)
 	case err == nil || errors.Is(err, io.EOF):
 		return token, err
 	case !isSyntax:

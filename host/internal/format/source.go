@@ -144,7 +144,7 @@ const (
 
 var errEncoding = fmt.Errorf("%w; %s", table.ErrEncoding, encodingAdvice)
 
-// all returns the whole text, or errTooLong.
+// all returns the whole text, or ErrTooLong.
 func (s *source) all() (string, error) {
 	r, err := s.text()
 	if err != nil {
@@ -155,7 +155,7 @@ func (s *source) all() (string, error) {
 		return "", s.readError(err)
 	}
 	if text.Len() > MaxDocumentBytes {
-		return "", fmt.Errorf("%s: %w", s.name, errTooLong)
+		return "", fmt.Errorf("%s: %w", s.name, ErrTooLong)
 	}
 	return text.String(), s.check(text.String(), 1)
 }

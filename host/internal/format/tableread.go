@@ -247,7 +247,7 @@ func (r *tableReader) document(row table.Row) *sdk.Document {
 	switch width := len(r.header.Cells); {
 	case len(d.Text) > MaxDocumentBytes:
 		d.Text = ""
-		fail(errTooLong)
+		fail(ErrTooLong)
 	case r.rows.Sheets() != nil:
 	case len(row.Cells) > width && filled(table.Row{Cells: row.Cells[width:]}) > 0:
 		fail(fmt.Errorf("the row has %d cells and the header %d; a cell that holds the separator needs quotes around it", len(row.Cells), width))

@@ -103,7 +103,7 @@ func (g *grammar) triple(predicate sdk.Span) []cell {
 		var texts []string
 		end := 0
 		for _, r := range phrases {
-			if r.End > end {
+			if r.End > end && !slices.Contains(texts, g.text[r.Start:r.End]) {
 				texts, end = append(texts, g.text[r.Start:r.End]), r.End
 			}
 		}
@@ -129,25 +129,33 @@ func (g *grammar) span(first, end int) string {
 // dictionaryForm returns a predicate as a dictionary lists it (飲む, 勉強する, 研究者だ), and the first token after that.
 func (g *grammar) dictionaryForm(head int) (string, int) {
 	u := g.units[unitOf(g.units, head)]
+	u.first, u.end = max(u.first, head-maxPhraseBunsetsu), min(u.end, head+maxPhraseBunsetsu)
+	stem := func(t int) bool { return g.pos[t] == "動詞" && g.cform[t] == "基本連用形" }
 	first, last := head, head
-	if g.nominal(head) || g.pos[head] == "副詞" || g.cform[head] == "語幹" {
-		for last+1 < u.end && g.nominal(last+1) && g.pos[last+1] != "接頭辞" && last-head < maxPhraseBunsetsu {
-			last++
-		}
-		switch next := last + 1; {
-		case next == u.end:
-		case g.is(next, "する", "できる", "出来る") || g.pos[next] == "判定詞" || g.subpos[next] == "形容詞性名詞接尾辞":
-			last = next
-		case g.is(next, "いたす", "致す", "なさる") && g.nominal(last):
-			return g.span(first, next) + "する", next + 1
-		}
-		for first > u.first && g.nominal(first-1) && head-first < maxPhraseBunsetsu && (g.subpos[head] != "サ変名詞" || g.pos[last] != "動詞" || g.pos[first-1] == "接頭辞") {
-			first--
-		}
-	} else if first > u.first && g.pos[first-1] == "動詞" && g.cform[first-1] == "基本連用形" {
-		first-- // a compound verb, as in 食べ始める
+	for last+1 < u.end && (stem(last) && g.pos[last+1] == "動詞" || g.nominal(last) && g.nominal(last+1) && g.pos[last+1] != "接頭辞") {
+		last++
 	}
-	return g.text[g.ranges[first].Start:g.ranges[last].Start] + g.lemmaOf(last), last + 1
+	next, verbal := last+1, false
+	switch {
+	case g.pos[last] == "動詞":
+	case next < u.end && (g.is(next, "する", "できる", "出来る") && g.pos[last] != "形容詞" || g.pos[next] == "判定詞" && g.nominal(last) || g.subpos[next] == "形容詞性名詞接尾辞"):
+		last, next = next, next+1
+	case g.subpos[last] == "サ変名詞":
+		verbal = true // as in 駆使。 and ご相談ください
+	}
+	// Of 本日開催する, only 開催する is the verb; of 東京大学だ, the whole is the predicate.
+	compound := g.nominal(head) && !verbal && g.pos[last] != "動詞"
+	for ; first > u.first; first-- {
+		before := first - 1
+		if prefix := g.pos[before] == "接頭辞"; prefix && !compound && g.is(before, "お", "ご", "御") ||
+			!prefix && (!compound || !g.nominal(before)) && (!stem(before) || g.pos[first] != "動詞") {
+			break
+		}
+	}
+	if verbal {
+		return g.span(first, next) + "する", next
+	}
+	return g.text[g.ranges[first].Start:g.ranges[last].Start] + g.lemmaOf(last), next
 }
 
 // chainEnd returns the end of the auxiliaries after a predicate. Those of 高くはない and 学生ではない reach into the next bunsetsu.
