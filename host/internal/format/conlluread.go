@@ -96,8 +96,7 @@ func unescapeMisc(value string) string {
 		if i := strings.IndexByte(`strnp\`, escape[1]); i >= 0 {
 			return " \t\r\n|\\"[i : i+1]
 		}
-		r, _ := strconv.ParseUint(escape[2:], 16, 16)
-		return string(rune(r))
+		return string(hexRune(escape[2:]))
 	})
 }
 

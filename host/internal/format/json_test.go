@@ -1,8 +1,10 @@
 package format
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 const richDocument = `{"id":"007","text":"𠮷田は\"熱\"\n\u0001\u2028","meta":{"ward":"4E","n":12345678901234567890,"deep":{"a":[1,null]}},"label":[1,2],` +
@@ -56,4 +58,17 @@ theirs  text  kind  of
 	contains(t, writeWith(t, WriteOptions{Terminal: true}, docs...), "\x1b[1m")
 	t.Setenv("NO_COLOR", "1")
 	equal(t, writeWith(t, WriteOptions{Terminal: true}, docs...), want)
+}
+
+func FuzzJSONStringsMatchTheLibrary(f *testing.F) {
+	f.Add(`a\"\\\/\b\f\n\r\t\u71b1\ud842\udfb7\ud842\u0041\udfb7` + "\u2028\u0085")
+	f.Fuzz(func(t *testing.T, source string) {
+		var want, back string
+		if source = `"` + source + `"`; !utf8.ValidString(source) || json.Unmarshal([]byte(source), &want) != nil {
+			t.Skip()
+		}
+		equal(t, jsonValue(source).unquote(), want)
+		must(0, json.Unmarshal(appendJSONString(nil, want), &back))
+		equal(t, back, want)
+	})
 }

@@ -1,10 +1,12 @@
 package format
 
 import (
-	"encoding/json"
 	"errors"
 	"iter"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // A jsonValue is the source of one value that json.Valid has passed, with no space
@@ -80,9 +82,31 @@ func (v jsonValue) unquote() string {
 	if strings.IndexByte(string(v), '\\') < 0 {
 		return string(v[1 : len(v)-1])
 	}
-	var text string
-	_ = json.Unmarshal([]byte(v), &text) // v is valid
-	return text
+	var text strings.Builder
+	text.Grow(len(v))
+	for rest := string(v[1 : len(v)-1]); ; {
+		plain, escape, found := strings.Cut(rest, `\`)
+		if text.WriteString(plain); !found {
+			return text.String()
+		}
+		if escape[0] != 'u' {
+			text.WriteByte("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escape[0])])
+			rest = escape[1:]
+			continue
+		}
+		r := hexRune(escape[1:5])
+		if rest = escape[5:]; strings.HasPrefix(rest, `\u`) && utf16.IsSurrogate(r) {
+			if pair := utf16.DecodeRune(r, hexRune(rest[2:6])); pair != utf8.RuneError {
+				r, rest = pair, rest[6:]
+			}
+		}
+		text.WriteRune(r)
+	}
+}
+
+func hexRune(digits string) rune {
+	r, _ := strconv.ParseUint(digits, 16, 16)
+	return rune(r)
 }
 
 // text is like unquote, but refuses other values, and half of a surrogate pair, which would silently become U+FFFD.

@@ -109,7 +109,7 @@ func readKyTea(s *source) (decoder, error) {
 		if is, sure := notation(line); sure {
 			partial = is
 		} else if !settled && s.size >= 0 {
-			for ahead := range strings.Lines(string(lines.unread)) {
+			for ahead := range strings.Lines(lines.ready + string(lines.unread)) {
 				if is, sure := notation(strings.TrimRight(ahead, "\r\n")); sure {
 					partial = is
 					break

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // maxSkippedBytes bounds the search for the end of an oversize line, which a small gzip file can make endless.
@@ -19,11 +20,13 @@ type lineReader struct {
 	// tooLong is asked about a line of over MaxDocumentBytes as it grows.
 	tooLong func(line []byte) bool
 
+	ready    string // whole lines, already checked, that come before unread
 	buffer   []byte
 	unread   []byte // the tail of buffer
 	searched int    // how much of unread holds no line end
 	end      byte
 	skipping bool // the rest of an oversize line is still to come
+	faulty   bool // a line soon to come is not UTF-8
 	err      error
 }
 
@@ -47,7 +50,17 @@ func (r *lineReader) next() (string, error) {
 		}
 	}
 	for {
+		if r.ready != "" {
+			end := strings.IndexByte(r.ready, r.end)
+			line := strings.TrimSuffix(r.ready[:end], "\r")
+			r.ready = r.ready[end+1:]
+			r.number++
+			return line, nil
+		}
 		if i := bytes.IndexByte(r.unread[r.searched:], r.end); i >= 0 {
+			if r.takeMany() {
+				continue
+			}
 			return r.take(r.searched+i, 1)
 		}
 		r.searched = len(r.unread)
@@ -69,6 +82,19 @@ func (r *lineReader) next() (string, error) {
 		}
 		r.fill()
 	}
+}
+
+// takeMany copies and checks many short lines at once, which costs far less than one by one.
+func (r *lineReader) takeMany() bool {
+	if r.source.transcoded || r.faulty {
+		return false
+	}
+	lines := r.unread[:bytes.LastIndexByte(r.unread[:min(len(r.unread), 8<<10)], r.end)+1]
+	if r.faulty = !utf8.Valid(lines); r.faulty || len(lines) == 0 {
+		return false
+	}
+	r.ready, r.unread, r.searched = string(lines), r.unread[len(lines):], 0
+	return true
 }
 
 func (r *lineReader) take(length, endLength int) (string, error) {

@@ -39,7 +39,19 @@ func eachLine(lines *lineReader, parse func(line string) (*sdk.Document, error))
 
 func readLines(s *source) (decoder, error) {
 	lines, err := s.lines()
-	return eachLine(lines, func(line string) (*sdk.Document, error) { return &sdk.Document{Text: line}, nil }), err
+	var spare []sdk.Document
+	return eachLine(lines, func(line string) (*sdk.Document, error) {
+		// Short lines share an allocation. A long one would keep its layers alive for as long as the others.
+		if len(line) > 1<<10 {
+			return &sdk.Document{Text: line}, nil
+		}
+		if len(spare) == 0 {
+			spare = make([]sdk.Document, 32)
+		}
+		d := &spare[0]
+		d.Text, spare = line, spare[1:]
+		return d, nil
+	}), err
 }
 
 // only decodes a file that is one document.
