@@ -30,6 +30,7 @@ type delimited struct {
 	ahead      []string // lines that were read to find the separator
 	line       int      // of the last one taken
 	separator  string   // "" until it is found
+	spaced     bool     // a space follows every separator
 	name       string
 	heading    func(string) bool
 	transcoded bool
@@ -91,7 +92,10 @@ func (d *delimited) nextLine() (line string, err error) {
 
 func (d *delimited) next() (Row, error) {
 	if d.separator == "" {
-		d.separator = d.findSeparator()
+		var example string
+		d.separator, example = d.findSeparator()
+		count := strings.Count(example, d.separator)
+		d.spaced = count > 0 && count == strings.Count(example, d.separator+" ")
 	}
 	row := Row{Line: d.line + 1}
 	rest, err := d.nextLine()
@@ -99,6 +103,9 @@ func (d *delimited) next() (Row, error) {
 	rest = strings.TrimPrefix(rest, "\uFEFF")
 	for size, more := 0, true; more && err == nil; {
 		var cell string
+		if d.spaced && len(row.Cells) > 0 {
+			rest = strings.TrimPrefix(rest, " ")
+		}
 		if strings.HasPrefix(strings.TrimLeft(rest, " "), `"`) {
 			cell, rest, more, err = d.quoted(rest, maxRowBytes-size)
 		} else {
@@ -157,13 +164,14 @@ var separators = []string{"\t", ",", ";", "|"}
 // noSeparator leaves each line whole.
 const noSeparator = "\n"
 
-func (d *delimited) findSeparator() string {
+// findSeparator also returns the header or first line, if it has read one.
+func (d *delimited) findSeparator() (separator, example string) {
 	oneColumn := false
 	for size := 0; len(d.ahead) < sampleLines && size < sampleBytes && d.lines.Scan() && d.lines.Err() == nil; {
 		line := d.lines.Text()
 		if named, ok := strings.CutPrefix(strings.Trim(line, `"`), "sep="); ok && size == 0 && len(named) == 1 {
 			d.line = len(d.ahead) + 1 // Excel's own way to say it
-			return named
+			return named, ""
 		}
 		d.ahead, size = append(d.ahead, line), size+len(line)+1
 		if d.heading == nil {
@@ -178,15 +186,15 @@ func (d *delimited) findSeparator() string {
 			}
 		}
 		if widest > 1 {
-			return best
+			return best, line
 		}
 		// A lone heading may yet turn out to be a title.
 		oneColumn = oneColumn || widest == 1
 	}
-	if oneColumn {
-		return noSeparator
+	if oneColumn || len(d.ahead) == 0 {
+		return noSeparator, ""
 	}
-	return vote(d.ahead, d.name)
+	return vote(d.ahead, d.name), d.ahead[0]
 }
 
 // vote returns the separator that gives most rows of a sample the same number of cells.

@@ -10,12 +10,16 @@ import (
 	"unicode/utf16"
 )
 
-func (w *workbook) use(i int) { w.current, w.rows, w.line = i, nil, 0 }
+func (w *workbook) use(i int) { w.current, w.rows, w.line, w.merges = i, nil, 0, nil }
+
+func (w *workbook) openSheet() (*xmlStream, error) {
+	return w.open(w.sheets[w.current].part, 128<<20, 200)
+}
 
 func (w *workbook) next() (row Row, err error) {
 	row.Line = w.line + 1
 	if w.rows == nil {
-		if w.rows, err = w.open(w.sheets[w.current].part, 128<<20, 200); err != nil {
+		if w.rows, err = w.openSheet(); err != nil {
 			return row, err
 		}
 	}
@@ -48,13 +52,9 @@ func (w *workbook) next() (row Row, err error) {
 			if err != nil {
 				return row, err
 			}
-			if text == "" {
-				continue
+			if text != "" {
+				row.set(column, text, kind)
 			}
-			for len(row.Cells) <= column {
-				row.Cells, row.kinds = append(row.Cells, ""), append(row.kinds, Text)
-			}
-			row.Cells[column], row.kinds[column] = text, kind
 		}
 	}
 }

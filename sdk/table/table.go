@@ -64,6 +64,15 @@ func (r Row) Kind(i int) Kind {
 	return r.kinds[i]
 }
 
+// CopyCell gives the row cell i of another.
+func (r *Row) CopyCell(from Row, i int) { r.set(i, from.Cell(i), from.Kind(i)) }
+
+func (r *Row) set(i int, text string, kind Kind) {
+	r.Cells = append(r.Cells, make([]string, max(0, i+1-len(r.Cells)))...)
+	r.kinds = append(r.kinds, make([]Kind, max(0, i+1-len(r.kinds)))...)
+	r.Cells[i], r.kinds[i] = text, kind
+}
+
 // Column returns the index of the cell that is the first of names to be found, as Fold sees them, or -1.
 func (r Row) Column(names ...string) int {
 	for _, name := range names {

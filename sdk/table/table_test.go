@@ -71,6 +71,7 @@ func TestAwkwardDelimitedFiles(t *testing.T) {
 	}{
 		{"a.csv", "", Options{}, ""},
 		{"a.csv", "sep=;\na;b,c,d\n", Options{}, "2:a/b,c,d"},
+		{"a.csv", "a, b\n1, \" c\"\n2, d\n", Options{}, "1:a/b 2:1/ c 3:2/d"},
 		{"a.csv", "a;1,5;x\nb;2,5;y\n", Options{}, "1:a/1,5/x 2:b/2,5/y"},
 		{"a.txt", "熱\n咳;痰\n頭痛\n", Options{}, "1:熱 2:咳;痰 3:頭痛"},
 		{"a.tsv", "1\t\"痛い\"と言う\n", Options{}, "1:1/\"痛い\"と言う"},

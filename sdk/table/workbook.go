@@ -25,6 +25,7 @@ type workbook struct {
 	current int
 	rows    *xmlStream // nil before the sheet's first row
 	line    int
+	merges  map[int][]merge // by column; nil until asked for
 }
 
 type sheet struct{ name, part string }

@@ -86,6 +86,17 @@ func TestWorkbookToWorkbookKeepsTypes(t *testing.T) {
 	equal(t, summary(docs), "1==熱\n西")
 }
 
+func TestMergedCellsReachEveryRow(t *testing.T) {
+	f := excelize.NewFile()
+	for i, row := range [][]any{{"患者ID", "記録", "体温"}, {nil, nil, "朝"}, {"007", "熱"}, {nil, "咳"}, {nil, "痰"}, {nil, "頭痛"}} {
+		must(0, f.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	must(0, errors.Join(f.MergeCell("Sheet1", "A1", "A2"), f.MergeCell("Sheet1", "B1", "B2"), f.MergeCell("Sheet1", "A3", "A5")))
+	docs, notes, _ := readSheet("a.xlsx", saved(f), byColumns)
+	equal(t, summary(docs), "007=熱|007=咳|007=痰|row-4=頭痛")
+	contains(t, notes, "rows with no id")
+}
+
 const sampleFindings = `{"id":"007","text":"微熱あり。悪心・嘔吐なし。咳、咳。","meta":{"time":"-朝"},"findings":[` +
 	`{"start":1,"end":2,"certainty":"positive","score":0.5,"icd10":"R509","standard_name":"発熱","match":"exact"},` +
 	`{"start":5,"end":10,"certainty":"negative","cue":"なし","names":["悪心","嘔吐"],"icd10s":["R11",""],"standard_names":["嘔気",""],"matches":["exact",""]}]}

@@ -36,6 +36,7 @@ type tableReader struct {
 	text, id  int      // columns; id is -1 if there is none
 	names     []string // of the columns, as meta
 	ahead     []table.Row
+	above     table.Row // the last document's, or the header
 	count     int
 	undecoded int
 }
@@ -186,7 +187,7 @@ func listColumns(header table.Row) string {
 }
 
 func (r *tableReader) useHeader(header table.Row) error {
-	r.header, r.text, r.id = header, header.Column(r.textNames...), header.Column("id")
+	r.header, r.above, r.text, r.id = header, header, header.Column(r.textNames...), header.Column("id")
 	if name := r.in.options.IDColumn; name != "" {
 		if r.id = header.Column(name); r.id < 0 {
 			return usagef("%s: no column is named %q%s", r.rows.Place(header.Line), name, r.advice(header))
@@ -224,15 +225,27 @@ func (r *tableReader) next() (*sdk.Document, error) {
 			return nil, err
 		}
 		// Exports repeat the header on each page, and joined files have it twice.
-		if len(row.Cells) == 1 || !slices.Equal(row.Cells, r.header.Cells) {
+		repeated := len(row.Cells) > 1 && slices.Equal(row.Cells, r.header.Cells)
+		if secondRowOfHeader := r.above.Line == r.header.Line && r.merged(row, r.text); !repeated && !secondRowOfHeader {
 			return r.document(row), nil
 		}
 	}
 	return nil, io.EOF
 }
 
+func (r *tableReader) merged(row table.Row, c int) bool {
+	return row.Cell(c) == "" && r.above.Cell(c) != "" && r.rows.MergedWithAbove(row.Line, c)
+}
+
 func (r *tableReader) document(row table.Row) *sdk.Document {
 	r.count++
+	for c := range r.names {
+		// A note that is merged over several rows is still one note.
+		if c != r.text && r.merged(row, c) {
+			row.CopyCell(r.above, c)
+		}
+	}
+	r.above = row
 	d := &sdk.Document{ID: strings.TrimSpace(row.Cell(r.id)), Text: row.Cell(r.text)}
 	for c := range max(len(r.names), len(row.Cells)) {
 		switch named := c < len(r.names) && r.names[c] != ""; {
