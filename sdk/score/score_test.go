@@ -127,6 +127,19 @@ func TestCountsAndMistakes(t *testing.T) {
 	}
 }
 
+func TestPartialAnnotationJudgesOnlyWhatItKnows(t *testing.T) {
+	// In KyTea's notation, 右 の|肺-炎|だ|と 言 う.
+	gold := annotate("右の肺炎だと言う", "tokens 肺炎", "tokens だ")
+	gaps := gold.NewLayer(sdk.LayerSpec{Name: "gaps"})
+	for before, boundary := range map[string]bool{"右の": true, "右の肺": false, "右の肺炎": true, "右の肺炎だ": true} {
+		gaps.Add(len(before), len(before)).SetBool("boundary", boundary)
+	}
+	system := annotate(gold.Text, "tokens 右", "tokens の", "tokens 肺炎", "tokens だと", "tokens 言う")
+	if got, want := Document(gold, system, []sdk.LayerSpec{{Name: "tokens"}})["words"], (Counts{1, 2, 2}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestFigures(t *testing.T) {
 	c := Counts{Right: 1, Gold: 2, System: 4}
 	scores := Table{"words": c, "none": {}}.Scores()

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -55,32 +54,6 @@ func (s *scorer) score(layers []sdk.LayerSpec) {
 			s.other(spec)
 		}
 	}
-}
-
-var tagMetrics = []struct {
-	name       string
-	attributes []string
-}{
-	{"pos", []string{"pos"}},
-	{"subpos", []string{"pos", "subpos"}},
-	{"inflection", []string{"ctype", "cform"}},
-	{"lemma", []string{"lemma"}},
-	{"reading", []string{"reading"}},
-}
-
-func (s *scorer) tokens(spec sdk.LayerSpec) {
-	s.tally(spec.Name, "words", blameSpans, only(isWord, tagged()))
-	for _, m := range tagMetrics {
-		if _, ok := spec.Attribute(m.attributes[len(m.attributes)-1]); ok {
-			s.tally(spec.Name, m.name, blameValues, only(isWord, tagged(m.attributes...)))
-		}
-	}
-}
-
-func isWord(token sdk.Span) bool {
-	// The separators U+001C to U+001F are white space to Python, which most scoring scripts are written in.
-	visible := func(r rune) bool { return !unicode.IsSpace(r) && (r < 0x1c || r > 0x1f) }
-	return token.Start == token.End || strings.ContainsFunc(token.Text(), visible)
 }
 
 func (s *scorer) findings(spec sdk.LayerSpec) {
