@@ -1,0 +1,125 @@
+//go:build ci
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/kaiseki-nlp/kaiseki/internal/testprograms"
+)
+
+const version = "v0.9.9"
+
+// sh runs a script in dir, and returns its standard output.
+func sh(t *testing.T, dir, script string, env ...string) string {
+	t.Helper()
+	cmd := exec.Command("bash", "-euo", "pipefail", "-c", script)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", script, err, output, &stderr)
+	}
+	return string(output)
+}
+
+// TestInstall installs in all three ways from a copy of the checkout, and deletes the copy before it runs anything.
+func TestInstall(t *testing.T) {
+	scratch := t.TempDir()
+	sh(t, scratch, `
+		mkdir source
+		git -C "$ROOT" ls-files -z --cached --others --exclude-standard | tar -C "$ROOT" --null --ignore-failed-read -cT - | tar -xC source
+		cd source
+		git init -q
+		git -c core.compression=0 add -A
+		git -c user.name=test -c user.email=test@localhost commit -qm Release
+		git tag $VERSION
+		echo 私物 >examples/untracked.txt
+
+		make dist TARGETS=$TARGET
+		mv dist ..
+		# With the archive's flags, these two compile nothing again.
+		export CGO_ENABLED=0 GOFLAGS="-trimpath -modcacherw"
+		make install PREFIX="$PWD/../make"
+
+		cd ..
+		export GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"
+		export GOMODCACHE="$PWD/modules" GOBIN="$PWD/go/bin" GOPRIVATE=github.com/kaiseki-nlp GOSUMDB=off
+		export GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1
+		export GIT_CONFIG_KEY_0="url.file://$PWD/source.insteadOf" GIT_CONFIG_VALUE_0=https://github.com/kaiseki-nlp/kaiseki
+		go install github.com/kaiseki-nlp/kaiseki/...@$VERSION
+		rm -rf source modules
+
+		(cd dist; sha256sum --check SHA256SUMS)
+		mkdir "解析 ツール"
+		tar -xzf dist/*.tar.gz -C "解析 ツール"`,
+		"ROOT="+testprograms.Root(), "VERSION="+version, "TARGET="+runtime.GOOS+"/"+runtime.GOARCH)
+	unpacked := filepath.Join(scratch, "解析 ツール", "kaiseki-"+version+"-"+runtime.GOOS+"-"+runtime.GOARCH)
+
+	for way, dir := range map[string]string{"make install": scratch + "/make/bin", "go install": scratch + "/go/bin", "archive": unpacked} {
+		t.Run(way, func(t *testing.T) { checkMainJob(t, dir) })
+	}
+	t.Run("contents", func(t *testing.T) {
+		sh(t, unpacked, `ls LICENSE NOTICE README.md docs/install.md examples/samples/demo.txt plugins/segmenter/models/pointwise.md
+			grep -q hashicorp/go-plugin THIRD-PARTY-LICENSES.txt
+			test ! -e examples/untracked.txt`)
+	})
+	t.Run("launcher", func(t *testing.T) { checkLauncher(t, unpacked) })
+}
+
+func checkMainJob(t *testing.T, dir string) {
+	if got := sh(t, dir, "echo kaiseki*"); got != "kaiseki kaiseki-drgm-pas kaiseki-medex-crf kaiseki-segmenter\n" {
+		t.Errorf("installed: %s", got)
+	}
+	if got := sh(t, dir, "./kaiseki --version"); !strings.Contains(got, version) {
+		t.Errorf("--version: %s", got)
+	}
+	output := sh(t, t.TempDir(), `echo 太郎は薬を飲んで寝た。発熱はない。 | env -i "$DIR/kaiseki" run full`, "DIR="+dir)
+	var doc struct {
+		Predicates []struct{ Links []struct{ Role, Text string } }
+		Findings   []struct{ Text, Certainty string }
+	}
+	if err := json.Unmarshal([]byte(output), &doc); err != nil {
+		t.Fatal(err)
+	}
+	if len(doc.Predicates) == 0 || len(doc.Predicates[0].Links) == 0 || len(doc.Findings) != 1 || doc.Findings[0].Certainty != "negative" {
+		t.Errorf("run full: %s", output)
+	}
+}
+
+// checkLauncher gives the launcher a dictionary in each of its folders, and a stand-in for the browser.
+func checkLauncher(t *testing.T, unpacked string) {
+	sh(t, unpacked, `
+		echo 発熱,R509,発熱 >dictionaries/terms.csv
+		touch 'dictionaries/~$terms.xlsx'
+		echo 発熱,R508,発熱 | iconv -f utf-8 -t cp932 >dictionaries/cp932/master.csv
+		mkdir browser
+		mkfifo browser/address
+		printf '#!/bin/sh\necho "$1" >"$(dirname "$0")/address"\n' >browser/xdg-open
+		chmod +x browser/xdg-open`)
+	launcher := exec.Command(filepath.Join(unpacked, "start-kaiseki.sh"))
+	launcher.Dir, launcher.Env = t.TempDir(), []string{"PATH=" + filepath.Join(unpacked, "browser") + ":/usr/bin:/bin"}
+	server := testprograms.Serve(t, launcher)
+	if opened := sh(t, unpacked, "timeout 30 cat browser/address"); opened != server.URL+"/\n" {
+		t.Errorf("the browser was sent to %s", opened)
+	}
+	for pipeline, code := range map[string]string{"clinical": "R509", "full": "R509", "clinical-master.csv": "R508"} {
+		response, err := http.Post(server.URL+"/v1/pipelines/"+pipeline, "application/json", strings.NewReader(`{"text": "発熱はない。"}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var doc struct{ Findings []struct{ ICD10 string } }
+		err = json.NewDecoder(response.Body).Decode(&doc)
+		if response.Body.Close(); err != nil || len(doc.Findings) != 1 || doc.Findings[0].ICD10 != code {
+			t.Errorf("%s: got %+v, %v; want the code %s", pipeline, doc, err, code)
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"strings"
+	"testing"
+)
+
+func TestEachSystemGetsItsLauncher(t *testing.T) {
+	for system, name := range map[string]string{"windows": "start-kaiseki.cmd", "darwin": "start-kaiseki.command", "linux": "start-kaiseki.sh"} {
+		entries, err := target{system: system}.launcher()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var packed bytes.Buffer
+		if err := writeZip(&packed, "top", entries); err != nil {
+			t.Fatal(err)
+		}
+		archive, err := zip.NewReader(bytes.NewReader(packed.Bytes()), int64(packed.Len()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found, _ := fs.Glob(archive, "top/*"); strings.Join(found, " ") != "top/dictionaries top/"+name {
+			t.Fatalf("%s gets %v", system, found)
+		}
+		script, _ := fs.ReadFile(archive, "top/"+name)
+		info, _ := fs.Stat(archive, "top/"+name)
+		crlf, executable := bytes.Contains(script, []byte("\r\n")), info.Mode()&0o100 != 0
+		if windows := system == "windows"; crlf != windows || executable == windows {
+			t.Errorf("%s: CRLF is %v and the mode %v", name, crlf, info.Mode())
+		}
+	}
+}
