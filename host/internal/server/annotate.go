@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
@@ -96,7 +95,7 @@ func parseBody(body []byte) (*documents, error) {
 		return docs, err
 	}
 	var err error
-	if docs.single, err = format.ParseJSON(body); err != nil && strings.Contains(err.Error(), "over the limit") {
+	if docs.single, err = format.ParseJSON(body); errors.Is(err, format.ErrTooLong) {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "%v", err)
 	} else if err != nil {
 		return nil, refuse(http.StatusBadRequest, "%v", err)

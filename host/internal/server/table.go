@@ -2,14 +2,13 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
-	"sync"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -23,14 +22,21 @@ import (
 const (
 	previewRows    = 20
 	previewColumns = 512
+	previewBytes   = 4 << 20
 )
 
 type preview struct {
-	Sheets []string     `json:"sheets"`
-	Rows   []previewRow `json:"rows"`
-	// Total counts the rows that are not blank, and Undecoded the characters outside the encoding.
-	Total     int `json:"total"`
+	// Sheets has one with no name for a CSV file.
+	Sheets []previewSheet `json:"sheets"`
+	// Undecoded counts the characters outside the encoding.
 	Undecoded int `json:"undecoded"`
+}
+
+type previewSheet struct {
+	Name string       `json:"name"`
+	Rows []previewRow `json:"rows"`
+	// Total counts the rows that are not blank.
+	Total int `json:"total"`
 }
 
 type previewRow struct {
@@ -38,7 +44,7 @@ type previewRow struct {
 	Cells []string `json:"cells"`
 }
 
-// preview reads the whole sheet, so that a wrong encoding shows before the analysis and not far into it.
+// preview reads the whole file, so that a wrong encoding shows before the analysis and not far into it.
 func (s *server) preview(x *exchange) error {
 	upload := &claim{pool: s.pools.uploads}
 	defer upload.release()
@@ -51,27 +57,41 @@ func (s *server) preview(x *exchange) error {
 	if err != nil {
 		return badTable(err)
 	}
-	p := preview{Sheets: rows.Sheets(), Rows: []previewRow{}}
-	if sheet := slices.Index(p.Sheets, query.Get("sheet")); sheet >= 0 {
-		rows.UseSheet(sheet)
-	}
-	for x.Context().Err() == nil {
-		row, err := rows.Next()
-		if errors.Is(err, io.EOF) {
-			p.Undecoded = rows.Undecoded()
-			return x.sendJSON(http.StatusOK, p)
-		} else if err != nil {
+	names, room := rows.Sheets(), previewBytes
+	p := preview{Sheets: make([]previewSheet, max(1, len(names)))}
+	for i := range p.Sheets {
+		if names != nil {
+			p.Sheets[i].Name = names[i]
+			rows.UseSheet(i)
+		}
+		if err := p.Sheets[i].read(x.Context(), rows, &room); err != nil {
 			return badTable(err)
 		}
-		if p.Total++; p.Total <= previewRows {
+	}
+	p.Undecoded = rows.Undecoded()
+	return x.sendJSON(http.StatusOK, p)
+}
+
+// read counts the sheet's rows, and keeps the first while there is room.
+func (s *previewSheet) read(ctx context.Context, rows *table.Reader, room *int) error {
+	s.Rows = []previewRow{}
+	for ctx.Err() == nil {
+		row, err := rows.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if s.Total++; s.Total <= previewRows && *room > 0 {
 			cells := make([]string, min(len(row.Cells), previewColumns))
 			for i := range cells {
 				cells[i] = fmt.Sprintf("%.300s", row.Cells[i])
+				*room -= 1 + len(cells[i])
 			}
-			p.Rows = append(p.Rows, previewRow{row.Line, cells})
+			s.Rows = append(s.Rows, previewRow{row.Line, cells})
 		}
 	}
-	return x.Context().Err()
+	return ctx.Err()
 }
 
 func badTable(err error) *refusal {
@@ -101,8 +121,8 @@ func (s *server) table(x *exchange) error {
 		return err
 	}
 	read := format.ReadOptions{
-		From: "csv", Stdin: bytes.NewReader(body), Encoding: query.Get("encoding"),
-		TextColumn: query.Get("text"), IDColumn: query.Get("id"),
+		From: "csv", Stdin: bytes.NewReader(body), StdinName: query.Get("file"), Encoding: query.Get("encoding"),
+		Sheet: query.Get("sheet"), TextColumn: query.Get("text"), IDColumn: query.Get("id"),
 	}
 	if table.IsZip(body) {
 		read.From = "xlsx"
@@ -128,41 +148,27 @@ func (s *server) table(x *exchange) error {
 	return out.events.end(map[string][]string{"notes": append([]string{}, input.Notes()...)})
 }
 
-// events is the reply to a table's job. As an io.Writer it takes the output file, which a format may write from a goroutine of its own.
+// events is the reply to a table's job. As an io.Writer it takes the output file.
 type events struct {
-	mu   sync.Mutex
-	x    *exchange // nil after the end
+	x    *exchange
 	line []byte
 }
 
-func (e *events) emit(build func(line []byte) []byte) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.x == nil {
-		return io.ErrClosedPipe
-	}
-	e.line = append(build(e.line[:0]), '\n')
-	_, err := e.x.Write(e.line)
-	return err
-}
-
 func (e *events) Write(piece []byte) (int, error) {
-	err := e.emit(func(line []byte) []byte {
-		return append(base64.StdEncoding.AppendEncode(append(line, `{"file":"`...), piece), `"}`...)
-	})
-	if err != nil {
+	e.line = base64.StdEncoding.AppendEncode(append(e.line[:0], `{"file":"`...), piece)
+	if _, err := e.x.Write(append(e.line, "\"}\n"...)); err != nil {
 		return 0, err
 	}
 	return len(piece), nil
 }
 
-func (e *events) end(outcome any) error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	x := e.x
-	e.x = nil
-	return json.NewEncoder(x).Encode(outcome)
+func (e *events) document(d *sdk.Document) error {
+	e.line = append(format.AppendJSON(append(e.line[:0], `{"document":`...), d), "}\n"...)
+	_, err := e.x.Write(e.line)
+	return err
 }
+
+func (e *events) end(outcome any) error { return json.NewEncoder(e.x).Encode(outcome) }
 
 // A tableSink writes each result to the output file, and shows it to the page.
 type tableSink struct {
@@ -179,9 +185,7 @@ func (t *tableSink) Write(d *sdk.Document) error {
 	if layer := d.Layer(t.layer); layer != nil {
 		shown.SetLayer(layer)
 	}
-	return t.events.emit(func(line []byte) []byte {
-		return append(format.AppendJSON(append(line, `{"document":`...), shown), '}')
-	})
+	return t.events.document(shown)
 }
 
 // Flush does nothing: the connection's own buffer holds back only a few notes' progress.

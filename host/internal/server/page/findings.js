@@ -4,7 +4,7 @@ import { cells, el, table } from "./dom.js";
 import { flag, markedText } from "./spans.js";
 import { named, t } from "./words.js";
 
-const signs = new Map([["positive", "+"], ["negative", "−"], ["suspicious", "?"], ["general", "◇"]]);
+const signs = new Map([["positive", "+"], ["negative", "−"], ["suspected", "?"], ["general", "◇"]]);
 
 export const certainties = [...signs.keys()];
 

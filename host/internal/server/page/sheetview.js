@@ -22,8 +22,11 @@ function restart() {
 
 const field = (id) => $(id).closest("label");
 const headerIndex = () => Number($("header-row").value);
-const headerCells = () => preview.rows[headerIndex()].cells;
-const reading = () => ({ file: file.name, encoding: $("encoding").value, sheet: $("sheet").value });
+const sheet = () => preview.sheets[$("sheet").value] ?? { rows: [] };
+// A note of many lines is one row, so the lines of a CSV file are not the rows that Excel shows.
+const rowLabel = (i) => String(sheet().name ? sheet().rows[i].line : i + 1);
+const headerCells = () => sheet().rows[headerIndex()].cells;
+const reading = () => ({ file: file.name, encoding: $("encoding").value });
 
 function forgetReport() {
   report = null;
@@ -50,7 +53,6 @@ async function choose(files) {
   delete $("file-name").dataset.t;
   $("file-name").textContent = file.name;
   $("encoding").value = "";
-  fill($("sheet"));
   await loadPreview();
 }
 
@@ -60,28 +62,34 @@ async function loadPreview() {
   $("start").disabled = true;
   tell($("sheet-status"), t("reading"));
   const loaded = await request(`page/preview?${new URLSearchParams(reading())}`, { body: file.bytes, signal })
-    .then((response) => response.json()).catch((error) => ({ error, rows: [] }));
+    .then((response) => response.json()).catch((error) => ({ error, sheets: [] }));
   if (signal.aborted) return;
   preview = loaded;
   tell($("sheet-status"), "");
-  if (preview.sheets) offer($("sheet"), preview.sheets.map((name) => [name, name]), $("sheet").value);
-  field("sheet").hidden = $("sheet").length < 2;
-  field("encoding").hidden = $("sheet").length > 0;
-  const usable = preview.rows.length > 0;
+  const totals = preview.sheets.map(({ total }) => total);
+  offer($("sheet"), preview.sheets.map(({ name }, i) => [i, name]), totals.indexOf(Math.max(...totals)));
+  field("sheet").hidden = field("all-sheets").hidden = totals.length < 2;
+  field("encoding").hidden = Boolean(sheet().name);
+  $("sheet-form").hidden = false;
+  suggestHeader();
+}
+
+function suggestHeader() {
+  const { rows } = sheet();
+  const usable = rows.length > 0;
   for (const id of ["header-row", "text-column", "id-column"]) field(id).hidden = !usable;
   $("start").disabled = !usable;
-  $("sheet-form").hidden = false;
   if (!usable) return drawPreview();
   // A title above the table fills fewer cells than the header does.
-  const filled = preview.rows.map((row) => row.cells.filter((cell) => cell.trim()).length);
+  const filled = rows.map((row) => row.cells.filter((cell) => cell.trim()).length);
   const widest = Math.max(...filled);
-  offer($("header-row"), preview.rows.map((row, i) => [i, String(row.line)]), filled.findIndex((n) => n >= Math.min(widest, Math.max(2, 0.75 * widest))));
+  offer($("header-row"), rows.map((_, i) => [i, rowLabel(i)]), filled.findIndex((n) => n >= Math.min(widest, Math.max(2, 0.75 * widest))));
   suggestColumns();
 }
 
 /** Suggests the column with the most Japanese in it as the text, and one that is called an id as the id. */
 function suggestColumns() {
-  const below = preview.rows.slice(headerIndex() + 1);
+  const below = sheet().rows.slice(headerIndex() + 1);
   const amounts = headerCells().map((_, i) => below.map((row) => row.cells[i] ?? "").join("").replace(/[ -~]/g, "").length);
   const text = amounts.indexOf(Math.max(...amounts));
   offerColumns(text, headerCells().findIndex((cell, i) => i !== text && /id$|^no\.?$|番号/i.test(cell.normalize("NFKC").trim())));
@@ -104,16 +112,17 @@ function drawPreview() {
     };
     return fill($("preview"), warning(t("wrongEncoding"), el("button", { type: "button", onclick }, t("readAsShiftJIS"))));
   }
-  if (!preview.rows.length) return fill($("preview"), warning(preview.error?.message ?? t("emptySheet")));
-  const columns = Array.from({ length: Math.max(...preview.rows.map((row) => row.cells.length)) }, (_, i) => String(i));
+  const { rows, total } = sheet();
+  if (!rows.length) return fill($("preview"), warning(preview.error?.message ?? t("emptySheet")));
+  const columns = Array.from({ length: Math.max(...rows.map((row) => row.cells.length)) }, (_, i) => String(i));
   const roleOf = (column) => (column === $("text-column").value ? "text" : column === $("id-column").value ? "id" : "");
-  const row = ({ line, cells }, i) =>
-    el(`tr.${i < headerIndex() ? "above" : ""}`, {}, el("td.muted", {}, String(line)),
+  const row = ({ cells }, i) =>
+    el(`tr.${i < headerIndex() ? "above" : ""}`, {}, el("td.muted", {}, rowLabel(i)),
       columns.map((column) => el(`${i === headerIndex() ? "th" : "td"}.${i >= headerIndex() ? roleOf(column) : ""}`, {}, cells[column])));
   fill($("preview"),
     preview.undecoded > 0 && warning(t("undecoded", preview.undecoded)),
-    el("div.scroll", { tabindex: 0 }, el("table.preview", { lang: "ja" }, preview.rows.slice(0, headerIndex() + 6).map(row))),
-    el("p.muted", {}, t("previewOf", preview.total)));
+    el("div.scroll", { tabindex: 0 }, el("table.preview", { lang: "ja" }, rows.slice(0, headerIndex() + 6).map(row))),
+    el("p.muted", {}, t("previewOf", total)));
 }
 
 function offerLayers() {
@@ -127,14 +136,17 @@ function offerLayers() {
 async function analyseFile(to, take) {
   const signal = restart();
   const column = (id) => ($(id).value === "" ? "" : headerCells()[$(id).value]);
-  const query = new URLSearchParams({ ...reading(), text: column("text-column"), id: column("id-column"), layer: $("layer").value, to });
-  const total = preview.total - headerIndex() - 1;
+  const all = $("all-sheets").checked;
+  const query = new URLSearchParams({
+    ...reading(), sheet: all ? "" : sheet().name, text: column("text-column"), id: column("id-column"), layer: $("layer").value, to,
+  });
+  const rows = (all ? preview.sheets : [sheet()]).reduce((sum, { total }) => sum + total, 0);
   const pieces = [];
   let done = 0;
   let end = { error: t("cutShort") };
   const showProgress = () => {
-    $("progress").value = total ? done / total : 0;
-    $("progress-text").textContent = t("progressOf", done, total);
+    $("progress").value = done / rows;
+    $("progress-text").textContent = t("progressOf", Math.floor((100 * done) / rows), done);
   };
   const setRunning = (running) => {
     $("running").hidden = !running;
@@ -204,7 +216,7 @@ export function startSheetView(served, show) {
   offerLayers();
 
   const changes = {
-    encoding: loadPreview, sheet: loadPreview, "header-row": suggestColumns, "text-column": drawPreview, "id-column": drawPreview,
+    encoding: loadPreview, sheet: suggestHeader, "header-row": suggestColumns, "text-column": drawPreview, "id-column": drawPreview,
     "sheet-pipeline": offerLayers,
   };
   $("sheet-form").addEventListener("change", ({ target }) => {
@@ -236,7 +248,7 @@ export function startSheetView(served, show) {
   }
   document.addEventListener("translated", () => {
     offerLayers();
-    if (preview?.rows.length) offerColumns($("text-column").value, $("id-column").value);
+    if (preview && sheet().rows.length) offerColumns($("text-column").value, $("id-column").value);
     else if (preview) drawPreview();
     if (!report) return;
     tell($("sheet-status"), t("finished"));
