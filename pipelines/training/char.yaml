@@ -1,0 +1,11 @@
+plugin: medex-crf
+variant: char
+# The paper leaves nothing to choose on dev, so dev is trained on too.
+train:
+  files:
+    - ../../data/clinical/cr.train.jsonl
+    - ../../data/clinical/cr.dev.jsonl
+    - ../../data/clinical/rr.train.jsonl
+    - ../../data/clinical/rr.dev.jsonl
+options: {seed: 1}
+output: ../../plugins/medexcrf/models/char.model

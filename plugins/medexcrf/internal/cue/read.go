@@ -1,0 +1,255 @@
+package cue
+
+import (
+	"slices"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// A Mention is the characters from Start up to End, and what the grammar says of them.
+type Mention struct {
+	Start, End int
+	// Certainty is None where no cue decides it. The cue is the characters from CueStart up to CueEnd.
+	Certainty        Label
+	CueStart, CueEnd int
+	// Own says that the cue is one of the user's.
+	Own           bool
+	Subject, Time Label
+	Section       string
+	// Heading says that the mention is part of a form, and states nothing.
+	Heading bool
+}
+
+const (
+	// reach is how many characters past a mention a cue may start. It keeps reading linear in the text.
+	reach = 48
+	// nounReach is the longest unlisted noun that reading passes over.
+	nounReach = 12
+	// personReach is how far a person's name holds without a further mention.
+	personReach = 20
+)
+
+type reader struct {
+	*Grammar
+	runes []rune
+	types []text.CharType
+}
+
+// Read fills in mentions, which have only Start and End and are in the order of their starts.
+func (g *Grammar) Read(n *text.Normalized, mentions []Mention) {
+	if len(mentions) == 0 {
+		return
+	}
+	r := reader{g, n.Runes, n.Types}
+	// A mention in a list takes the cue of the next, so the last is read first.
+	var next *Mention
+	for i := range slices.Backward(mentions) {
+		r.readAfter(&mentions[i], next)
+		next = &mentions[i]
+	}
+	r.readBefore(mentions)
+	r.readSections(mentions)
+	for i := range mentions {
+		mentions[i].fill(meaning{subject: Patient, time: Present}, 0, 0)
+	}
+}
+
+// fill gives m whatever of a meaning it lacks. The cue is the characters from start up to end.
+func (m *Mention) fill(from meaning, start, end int) {
+	if m.Certainty == None && from.step.isCertainty() {
+		m.Certainty, m.CueStart, m.CueEnd, m.Own = from.step, start, end, from.own
+	}
+	if m.Subject == None {
+		m.Subject = from.subject
+	}
+	if m.Time == None {
+		m.Time = from.time
+	}
+}
+
+func (m *Mention) inherit(from *Mention) {
+	m.fill(meaning{step: from.Certainty, subject: from.Subject, time: from.Time, own: from.Own}, from.CueStart, from.CueEnd)
+}
+
+func (r reader) readAfter(m, next *Mention) {
+	if next != nil && next.Certainty != None && next.Start >= m.End && r.isSign(next.CueStart, next.CueEnd) {
+		// In 嘔気-頭痛+ each sign ends its own field.
+		r.runes = r.runes[:next.Start]
+	}
+	r.readFrom(m, m.End, next)
+}
+
+func (r reader) isSign(start, end int) bool {
+	return end-start == 1 && (r.types[start] == text.Symbol || r.runes[start] == 'ー')
+}
+
+// readFrom follows the tables of [after] from a place in the text.
+func (r reader) readFrom(m *Mention, at int, next *Mention) {
+	verbStart, marked := -1, false
+	for limit := min(at+reach, len(r.runes)); at < limit; {
+		e, end := r.match(table(m.Certainty), r.runes, at)
+		var word meaning
+		if e != nil {
+			word = e.in[m.Certainty]
+		}
+		if (word.joins || word.step == cause) && !marked && verbStart < 0 && next != nil &&
+			r.leadsTo(end, next, word.step != cause && !isComma(r.runes[at])) {
+			if word.joins || next.Certainty == General {
+				m.inherit(next)
+			}
+			return
+		}
+		m.fill(meaning{subject: word.subject, time: word.time}, 0, 0)
+		switch {
+		case word.step.isCertainty():
+			if m.Certainty == None {
+				if m.CueStart = at; verbStart >= 0 {
+					m.CueStart = verbStart
+				}
+			}
+			m.Certainty, m.CueEnd, m.Own = word.step, r.trimEnd(at, end), word.own
+			if isStop(r.runes[end-1]) || word.own {
+				return
+			}
+		case word.step == verb:
+			if verbStart < 0 {
+				verbStart = at
+			}
+		case word.step == pass, word.subject != None, word.time != None:
+			verbStart, marked = -1, marked || verbStart >= 0 || r.types[at] == text.Hiragana && !word.joins
+		case word.step == stop, m.Certainty != None:
+			return
+		default:
+			if end = r.skipAside(at, marked && verbStart < 0); end == at {
+				return
+			}
+		}
+		at = end
+	}
+}
+
+func isComma(r rune) bool { return r == '、' || r == ',' }
+func isStop(r rune) bool  { return r == '。' || r == '.' || isComma(r) }
+
+// trimEnd takes off a cue the punctuation that only bounds it.
+func (r reader) trimEnd(start, end int) int {
+	last := r.runes[end-1]
+	if end-start > 1 && (isStop(last) || slices.Contains([]rune{' ', '/', ';', '」', '】', '→', '・'}, last) ||
+		last == ')' && !slices.Contains(r.runes[start:end], '(')) {
+		return end - 1
+	}
+	return end
+}
+
+// leadsTo reports whether next is the item of a list that starts at a place. Where loose is true,
+// other nouns may come first, as in 咳や夜間の発熱. After a comma they would be another clause.
+func (r reader) leadsTo(at int, next *Mention, loose bool) bool {
+	if next.Start < at || next.Start > at+nounReach {
+		return false
+	}
+	for i := at; i < next.Start; i++ {
+		if e, end := r.match(after, r.runes, i); e != nil && e.in[after].step == pass && end-i > 1 && end <= next.Start {
+			i = end - 1
+			continue
+		}
+		c := r.runes[i]
+		if c != ' ' && (!loose || !r.isNoun(i) && c != 'の' && c != '・' && c != 'や') {
+			return false
+		}
+	}
+	return true
+}
+
+func (r reader) isNoun(i int) bool {
+	return r.types[i] != text.Hiragana && r.types[i] != text.Symbol && r.types[i] != text.Space
+}
+
+// skipAside returns the end of what may stand between a mention and its cue: a remark in
+// brackets or, after a particle, a noun that says where or when. With neither it returns at.
+func (r reader) skipAside(at int, afterParticle bool) int {
+	rest := r.runes[at:min(at+reach, len(r.runes))]
+	if rest[0] == '(' {
+		if i := slices.IndexFunc(rest, func(c rune) bool { return c == ')' || c == '\n' }); i > 0 && rest[i] == ')' {
+			return at + i + 1
+		}
+		return at
+	}
+	if !afterParticle {
+		return at
+	}
+	if isComma(rest[0]) && (r.runes[at-1] == 'は' || r.runes[at-1] == 'も') {
+		return at + 1
+	}
+	end := at
+	for i := at; i < at+min(nounReach, len(rest)) && r.isNoun(i); i++ {
+		if e, past := r.match(after, r.runes, i+1); e != nil && e.in[after].adverbial {
+			end = past
+		}
+	}
+	return end
+}
+
+// readBefore reads [before] and [sentence] for each mention.
+func (r reader) readBefore(mentions []Mention) {
+	var held meaning
+	at, heldAt := 0, 0
+	for i := range mentions {
+		m := &mentions[i]
+		start := m.Start
+		for start > max(0, m.Start-4) && r.runes[start-1] == ' ' {
+			start--
+		}
+		word, wordStart := r.matchBefore(r.runes, r.types, m.Start)
+		if wordStart == m.Start {
+			word, wordStart = r.matchBefore(r.runes, r.types, start)
+		}
+		if word.own {
+			m.Certainty = None
+		}
+		m.fill(word, wordStart, start)
+
+		if from := r.sentenceStart(at, m.Start); from > at {
+			at, held = from, meaning{}
+		}
+		for at < m.End {
+			e, end := r.match(sentence, r.runes, at)
+			if e == nil {
+				at++
+				continue
+			}
+			found := e.in[sentence]
+			if found.subject != None && at < m.Start && (found.subject == Patient || startsWord(r.types, at)) {
+				held.subject, heldAt = found.subject, end
+			}
+			if found.time != None && end <= m.End {
+				held.time = found.time
+			}
+			at = end
+		}
+		if held.subject > Patient && (m.Start > heldAt+personReach || r.isReported(m.End)) {
+			held.subject = None
+		}
+		// A word that only ends another's reach leaves the section to decide.
+		m.fill(meaning{subject: held.subject, time: held.time}, 0, 0)
+		heldAt = m.End
+	}
+}
+
+// sentenceStart returns where the sentence that holds a place starts, but nothing before least.
+func (r reader) sentenceStart(least, at int) int {
+	for ; at > least; at-- {
+		if EndsSentence(r.runes, at-1) {
+			break
+		}
+	}
+	return at
+}
+
+func (r reader) isReported(at int) bool {
+	for i := at; i < min(at+personReach, len(r.runes)) && !EndsSentence(r.runes, i) && !isComma(r.runes[i]); i++ {
+		if e, _ := r.match(reported, r.runes, i); e != nil {
+			return true
+		}
+	}
+	return false
+}

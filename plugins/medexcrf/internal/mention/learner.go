@@ -1,0 +1,88 @@
+package mention
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// A learner is one shard of an epoch.
+type learner struct {
+	schedule
+	weights, squares []float32
+	rand             *rand.PCG
+	loss             float64
+
+	lattice
+	kept     example
+	gradient []gap
+}
+
+// negligible is a derivative too small to be worth a step. Most are, once the easy characters are learned.
+const negligible = 0.002
+
+func (l *learner) learn(e *example) {
+	l.drop(e)
+	l.loss += l.differentiate(&l.kept, 256/float32(256-l.dropout))
+	from := int32(0)
+	for _, u := range l.kept.units {
+		features := l.kept.features[from:u.features]
+		from = u.features
+		for lane, g := range collect(l.gradient, u) {
+			if -negligible < g && g < negligible {
+				continue
+			}
+			for _, id := range features {
+				at := int(id)*lanes + lane
+				l.squares[at] += g * g
+				l.weights[at] -= l.rate * g / float32(math.Sqrt(float64(l.squares[at]+damping)))
+			}
+		}
+	}
+}
+
+// drop leaves in l.kept a random part of e's features.
+func (l *learner) drop(e *example) {
+	kept := &l.kept
+	kept.units, kept.gold = append(kept.units[:0], e.units...), e.gold
+	kept.features = slices.Grow(kept.features[:0], len(e.features))[:len(e.features)]
+	from, n := int32(0), int32(0)
+	var random uint64
+	for i, u := range e.units {
+		for j := from; j < u.features; j++ {
+			if j%8 == 0 {
+				random = l.rand.Uint64()
+			}
+			// A branch here would be mispredicted half the time.
+			kept.features[n] = e.features[j]
+			n -= (l.dropout - 1 - int32(uint8(random))) >> 31
+			random >>= 8
+		}
+		from, kept.units[i].features = u.features, n
+	}
+}
+
+// differentiate returns the negative log likelihood of e, with every weight
+// multiplied by gain, and leaves in l.gradient its derivatives by the gaps' scores.
+func (l *learner) differentiate(e *example, gain float32) float64 {
+	scores := append(l.gradient[:0], make([]gap, len(e.gold))...)
+	from := int32(0)
+	for _, u := range e.units {
+		var a, b, c, d, f, g, h float32
+		for _, id := range e.features[from:u.features] {
+			w := (*[lanes]float32)(l.weights[int(id)*lanes:])
+			a, b, c, d, f, g, h = a+w[0], b+w[1], c+w[2], d+w[3], f+w[4], g+w[5], h+w[6]
+		}
+		from = u.features
+		spread(scores, u, &[lanes]float32{a * gain, b * gain, c * gain, d * gain, f * gain, g * gain, h * gain})
+	}
+	l.run(scores)
+	loss := l.logPartition()
+	for i, gold := range e.gold {
+		loss -= float64(scores[i].start*gold.start + scores[i].end*gold.end + scores[i].inside*gold.inside)
+		start, end, inside := l.marginal(i)
+		scores[i] = gap{float32(start) - gold.start, float32(end) - gold.end, float32(inside) - gold.inside}
+	}
+	l.gradient = scores
+	return loss
+}
