@@ -2,6 +2,8 @@ package format
 
 import (
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -19,6 +21,20 @@ func TestJSONGoesThroughWhole(t *testing.T) {
 func TestJSONAsOtherProgramsWriteIt(t *testing.T) {
 	d := must(ParseJSON([]byte(`{ "x": [ {"end": 2.0, "text": "wrong", "start": 1, "a": null} ],` + "\n" + ` "meta": {"a": [1,` + "\n" + `2]}, "id": 7, "text": "\ud842\udfb7\u71b1" }`)))
 	equal(t, string(AppendJSON(nil, d)), `{"id":"7","text":"𠮷熱","meta":{"a":[1,2]},"x":[{"start":1,"end":2,"text":"熱"}]}`)
+}
+
+func TestJSONFileMayBeIndentedOrAnArray(t *testing.T) {
+	for data, want := range map[string]string{
+		"":   "<nil>",
+		"[]": "<nil>",
+		"\uFEFF [\n {\"text\":\n\"熱\"},\n {\"id\":7,\"text\":\"咳\"}\n]\n": "1=熱|7=咳<nil>",
+		"{\n\"text\":\"熱\"}\n{\"text\":\"咳\"}":                            "1=熱|2=咳<nil>",
+		`[{"text":"熱"},3]`: "a.json: document 2: a document must be a JSON object",
+		`[{"text":"熱"}`:    "a.json: document 2: the JSON is broken or cut short",
+	} {
+		docs, _, err := readAll([]string{filepath.Join(folder(t, "a.json", data), "a.json")}, ReadOptions{})
+		contains(t, fmt.Sprint(summary(docs), err), want)
+	}
 }
 
 func TestBadJSONFailsAloneWithoutQuotingTheText(t *testing.T) {

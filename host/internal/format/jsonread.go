@@ -18,6 +18,9 @@ import (
 const maxNames = 256
 
 func readJSONL(s *source) (decoder, error) {
+	if extension(s.path) == ".json" && s.in.options.From == "" {
+		return readJSONFile(s)
+	}
 	lines, err := s.lines()
 	// Escapes make a line a few times as long as its text. Only spans make it longer still.
 	lines.tooLong = func(line []byte) bool {

@@ -119,13 +119,8 @@ func (s *source) formatName() string {
 
 // check refuses text, which starts at that line, unless it is UTF-8, and counts what could not be decoded.
 func (s *source) check(text string, line int) error {
-	if s.transcoded {
-		if n := strings.Count(text, "\uFFFD"); n > 0 {
-			s.in.note(undecodedNote, n, s.place(line))
-		}
-		return nil
-	}
-	if utf8.ValidString(text) {
+	s.countUndecoded(text, func() string { return s.place(line) })
+	if s.transcoded || utf8.ValidString(text) {
 		return nil
 	}
 	for part := range strings.Lines(text) {
@@ -135,6 +130,12 @@ func (s *source) check(text string, line int) error {
 		line++
 	}
 	return s.errorAt(line, errEncoding)
+}
+
+func (s *source) countUndecoded(text string, place func() string) {
+	if s.transcoded && strings.Contains(text, "\uFFFD") {
+		s.in.note(undecodedNote, strings.Count(text, "\uFFFD"), place())
+	}
 }
 
 const (
