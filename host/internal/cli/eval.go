@@ -146,6 +146,9 @@ func (*documentList) Flush() error { return nil }
 
 // create starts a file that is none of the gold files.
 func (e *evaluation) create(path string) (*atomicfile.File, error) {
+	if path == "-" {
+		return nil, errors.New("the figures go to standard output; name a file")
+	}
 	if existing, err := os.Stat(path); err == nil {
 		for _, file := range e.files {
 			if info, err := os.Stat(file); err == nil && os.SameFile(info, existing) {

@@ -39,6 +39,23 @@ func (g *Gold) Bytes() (total int64) {
 	return total
 }
 
+// unlabelled says which of the layers some documents lack, as when corpora of different tasks were joined.
+func (c corpus) unlabelled(layers []sdk.LayerSpec) []string {
+	var notices []string
+	for _, name := range names(layers) {
+		lacking := 0
+		for _, doc := range c.docs {
+			if doc.Text != "" && doc.Layer(name) == nil {
+				lacking++
+			}
+		}
+		if lacking > 0 {
+			notices = append(notices, fmt.Sprintf("%s: %d of %d documents have no layer %q, so any span found in them counts as wrong", c.name, lacking, len(c.docs), name))
+		}
+	}
+	return notices
+}
+
 // A MismatchError says that the pipeline, the gold data and the given layers do not fit together.
 type MismatchError string
 

@@ -49,6 +49,7 @@ func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []strin
 		if len(layers) == 0 {
 			return nil, mismatchf("nothing to score: %s makes %s, and %s has %s", r.Pipeline, list(pipeline.Makes()), c.name, list(c.layers))
 		}
+		r.Notices = append(r.Notices, c.unlabelled(layers)...)
 		for _, doc := range c.docs {
 			r.documents = append(r.documents, scored{gold: doc, system: inputs[len(r.documents)], layers: layers})
 			r.characters += utf8.RuneCountInString(doc.Text)
