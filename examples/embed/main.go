@@ -1,0 +1,48 @@
+// Command embed shows how a Go program runs a pipeline. It prints the findings in each of its arguments:
+//
+//	make build
+//	KAISEKI_PLUGIN_PATH=bin go run ./examples/embed '頭痛がある。発熱はない。'
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"github.com/kaiseki-nlp/kaiseki/host"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+func main() {
+	if err := printFindings(context.Background(), os.Stdout, os.Args[1:]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func printFindings(ctx context.Context, w io.Writer, notes []string) error {
+	// Loading starts the plugins' processes, so load once and annotate many times.
+	pipeline, err := host.Load(ctx, "clinical", host.Options{})
+	if err != nil {
+		return err
+	}
+	defer pipeline.Close()
+
+	docs := make([]*sdk.Document, len(notes))
+	for i, note := range notes {
+		docs[i] = &sdk.Document{Text: note}
+	}
+	if err := pipeline.Annotate(ctx, docs...); err != nil {
+		return err
+	}
+	for i, doc := range docs {
+		if doc.Error != "" {
+			return fmt.Errorf("note %d: %s", i+1, doc.Error)
+		}
+		for finding := range doc.Layer("findings").All() {
+			fmt.Fprintln(w, i+1, finding.Text(), finding.String("certainty"))
+		}
+	}
+	return nil
+}
