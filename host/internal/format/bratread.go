@@ -103,7 +103,7 @@ func readBratLines(ann *source) (parsed []bratLine, err error) {
 		if line, err = lines.next(); err != nil || blank(line) {
 			continue
 		}
-		if size += len(line) + 100; size > maxCorpusBytes {
+		if size += len(line) + 100; ann.tooMuchMarkup(size) {
 			return nil, lines.errorHere(ErrTooLong)
 		}
 		columns := append(strings.SplitN(line, "\t", 3), "", "")

@@ -12,9 +12,6 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
-// maxCorpusBytes bounds the lines of one document of a corpus, which are many times as long as its text.
-const maxCorpusBytes = 64 * MaxDocumentBytes
-
 func stringAttributes(names ...string) []sdk.Attribute {
 	attributes := make([]sdk.Attribute, len(names))
 	for i, name := range names {
@@ -131,7 +128,7 @@ func eachBlock(lines *lineReader, classify func(line string) lineRole, newParser
 			if id == "" {
 				id = role.id
 			}
-			if size += len(line) + 1; size > maxCorpusBytes {
+			if size += len(line) + 1; lines.source.tooMuchMarkup(size) {
 				return nil, lines.errorHere(ErrTooLong)
 			}
 			if fault == nil {

@@ -24,7 +24,7 @@ func readJSONL(s *source) (decoder, error) {
 	lines, err := s.lines()
 	// Escapes make a line a few times as long as its text. Only spans make it longer still.
 	lines.tooLong = func(line []byte) bool {
-		return len(line) > 96*MaxDocumentBytes ||
+		return s.tooMuchMarkup(len(line)) ||
 			len(line) > 4*MaxDocumentBytes && !bytes.Contains(line[len(line)-2*MaxDocumentBytes:], []byte(`"start"`))
 	}
 	return eachLine(lines, func(line string) (*sdk.Document, error) {

@@ -100,6 +100,22 @@ func TestOversizeDocumentFailsAlone(t *testing.T) {
 	}
 }
 
+func TestGzipBombsAreRefusedEarly(t *testing.T) {
+	pack := func(text string) string {
+		return writeWith(t, WriteOptions{To: "text", Path: "a.gz"}, &sdk.Document{Text: text})
+	}
+	gigabyte := strings.Repeat(pack(strings.Repeat("#", 1<<20)), 1<<10)
+	for from, start := range map[string]string{"knp": "# S-ID:a-1", "conllu": "# newdoc", "csv": "text\n\"", "medtxt": "<article>"} {
+		bomb := pack(start) + gigabyte
+		in := must(Open(nil, ReadOptions{From: from, Stdin: strings.NewReader(bomb)}))
+		_, err := in.Next()
+		contains(t, fmt.Sprint(err), "8 MiB")
+		if done, _ := in.Progress(); done > int64(len(bomb)/10) {
+			t.Errorf("%s: read %d bytes of %d", from, done, len(bomb))
+		}
+	}
+}
+
 func TestNextDoesNotWaitForMoreInput(t *testing.T) {
 	for from, line := range map[string]string{"lines": "\n", "jsonl": "{\"text\":\"熱\"}\n"} {
 		r, w := io.Pipe()

@@ -31,6 +31,7 @@ type source struct {
 
 	file               atomic.Pointer[os.File] // Close may come while a read waits
 	bytes              *bufio.Reader           // unpacked, but not decoded
+	before             int64                   // how much of the input came before this file
 	packed, transcoded bool
 }
 
@@ -57,6 +58,7 @@ func (s *source) open() error {
 	} else if r == nil {
 		r = os.Stdin
 	}
+	s.before = s.in.done.Load()
 	s.bytes = bufio.NewReader(countingReader{r, &s.in.done})
 	head, err := s.head()
 	if err != nil {
@@ -70,6 +72,12 @@ func (s *source) open() error {
 		s.bytes, s.packed = bufio.NewReader(unpacked), true
 	}
 	return nil
+}
+
+// tooMuchMarkup reports whether size bytes are too many for one document with its annotations. They
+// may be many times as long as its text, but real ones do not pack into a hundredth of their size.
+func (s *source) tooMuchMarkup(size int) bool {
+	return size > 96*MaxDocumentBytes || size > 4*MaxDocumentBytes && s.packed && int64(size) > 100*(s.in.done.Load()-s.before)
 }
 
 // head returns the first bytes, as many as have arrived.
