@@ -24,6 +24,7 @@ func ordinarySamples(own []string) []sample {
 		samples = append(samples, sample{fmt.Sprintf("%q", doc.Text), doc.Text, doc})
 	}
 	for _, text := range []string{
+		"入院時に発熱と呼吸困難を認め、胸部CTで間質性肺炎と診断した。貧血や黄疸は認めない。",
 		"2024年3月15日、東京の佐藤医師がアムロジピン5mgを1日1回処方した。",
 		"体温38.2℃、血圧 128/76 mmHg。\n連絡先は03-1234-5678、info@example.com です。",
 	} {

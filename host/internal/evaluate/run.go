@@ -84,7 +84,7 @@ func (r *Result) checkSteps(steps []host.Step, given []string) error {
 	for _, step := range steps {
 		for _, name := range names(step.Needs) {
 			if !slices.Contains(present, name) {
-				return mismatchf("step %s needs %s, and no earlier step makes %s; take it from the gold data with --given", step.Name, list(step.Needs), name)
+				return mismatchf("step %s needs %s, and no earlier step makes %s; add a step that does, or take it from the gold data with --given", step.Name, list(step.Needs), name)
 			}
 		}
 		for _, name := range names(step.Makes) {
