@@ -131,7 +131,7 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []st
 func (t *transfer) checkNotAnInput(files []string) error {
 	output, err := os.Stat(t.write.Path)
 	isJSONL := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.write.Path), ".gz"), ".jsonl")
-	if err != nil || isJSONL && t.write.To == "" && t.read.From == "" && t.read.IDList == "" {
+	if err != nil || isJSONL && len(files) == 1 && t.write.To == "" && t.read.From == "" && t.read.IDList == "" {
 		return nil //nolint:nilerr // a file that is not there yet is no input
 	}
 	for _, file := range files {

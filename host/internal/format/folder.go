@@ -90,13 +90,13 @@ func assignFormat(files []*source, f *format) {
 // assignByExtension takes every file of a known format, but for those that go with another
 // kind: a README in a corpus, an index beside notes, a note beside the tables that were asked for.
 func assignByExtension(files []*source, wantTables bool) {
-	rank := func(f *format) int {
-		switch {
+	rank := func(s *source) int {
+		switch f := s.format; {
 		case f.table && wantTables:
 			return 3
 		case f.corpus:
 			return 2
-		case f.table || f.name == "medtxt":
+		case f.table || f.name == "medtxt" || extension(s.path) == ".json":
 			return 0
 		}
 		return 1
@@ -107,11 +107,12 @@ func assignByExtension(files []*source, wantTables bool) {
 			if f.name == "lines" {
 				f = byName("text")
 			}
-			s.format, best = f, max(best, rank(f))
+			s.format = f
+			best = max(best, rank(s))
 		}
 	}
 	for _, s := range files {
-		if s.format != nil && rank(s.format) < best {
+		if s.format != nil && rank(s) < best {
 			s.format = nil
 		}
 	}

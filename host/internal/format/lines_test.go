@@ -127,10 +127,11 @@ func TestNextDoesNotWaitForMoreInput(t *testing.T) {
 }
 
 func TestFolderGivesADocumentForEachTextFile(t *testing.T) {
-	dir := folder(t, "b.TXT", "熱\n咳\n", "ward/a.txt", "痰", ".DS_Store", "\x00\xff", "Thumbs.db", "\xff", "scan.pdf", "%PDF-1.4")
+	dir := folder(t, "b.TXT", "熱\n咳\n", "ward/a.txt", "痰", ".DS_Store", "\x00\xff", "Thumbs.db", "\xff", "scan.pdf", "%PDF-1.4",
+		"index.csv", "file,ward", "about.json", "{}")
 	docs, notes, err := readAll([]string{dir}, ReadOptions{})
 	equal(t, fmt.Sprint(summary(docs), err), "b.TXT=熱\n咳\n|ward/a.txt=痰<nil>")
-	contains(t, notes, "stray files skipped: 2", "PDF", "scan.pdf")
+	contains(t, notes, "stray files skipped: 4", "PDF", "scan.pdf")
 }
 
 func TestMeCabLayouts(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -146,7 +145,7 @@ func printable(text string) string {
 	steers := func(r rune) bool {
 		return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	}
-	if !slices.ContainsFunc([]rune(text), steers) {
+	if !strings.ContainsFunc(text, steers) {
 		return text
 	}
 	var safe strings.Builder

@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -43,7 +44,7 @@ func metaCell(value any) cell {
 			return cell{strings.ToUpper(c.text), table.Bool}
 		}
 		// A spreadsheet would round a longer number, which is likely an id.
-		if jsonValue(v).isNumber() && len(strings.Trim(c.text, "-0.")) <= 15+strings.Count(c.text, ".") {
+		if !math.IsNaN(jsonValue(v).number()) && len(strings.Trim(c.text, "-0.")) <= 15+strings.Count(c.text, ".") {
 			c.kind = table.Number
 		}
 	}
