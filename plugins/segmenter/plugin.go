@@ -38,7 +38,7 @@ type variant struct {
 }
 
 // variants lists the default first.
-var variants = []variant{pointwiseVariant}
+var variants = []variant{pointwiseVariant, neuralVariant}
 
 //go:embed models/pointwise.model
 var pointwiseModel string
@@ -61,7 +61,7 @@ func (plugin) Describe() sdk.Description {
 		Name:    name,
 		Summary: "sentences, and words with their tags, lemmas and readings",
 		Models:  catalog.Models(),
-		Options: []sdk.Option{tags.Option},
+		Options: []sdk.Option{tags.Option, beam.Option},
 	}
 	for _, v := range variants {
 		v.Needs, v.Options = []string{"tokens"}, slices.Concat(v.Options, sharedTrainingOptions)
@@ -79,6 +79,7 @@ func (plugin) Open(_ context.Context, config sdk.Config) (sdk.Annotator, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", config.Model, err)
 	}
+	setBeam(a.cutter, config.Options)
 	return a, nil
 }
 

@@ -3,7 +3,6 @@ package drgm
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -14,11 +13,13 @@ import (
 )
 
 var (
-	epochs   = sdk.Epochs(50)
-	patience = sdk.IntOption("patience", 10, "stop after this many epochs without a better dev F1; 0 never stops early").AtLeast(0)
-	residual = sdk.BoolOption("residual", true, "add each layer's input to its output")
-	l2       = sdk.FloatOption("l2", 0.0005, "the weight of the L2 penalty, beside the mean loss of a sentence").AtLeast(0)
-	rate     = sdk.FloatOption("learning_rate", 0.001, "Adam's rate; a model that is adapted takes a tenth of it").AtLeast(0)
+	epochs      = sdk.Epochs(50)
+	patience    = sdk.IntOption("patience", 10, "stop after this many epochs without a better dev F1; 0 never stops early").AtLeast(0)
+	residual    = sdk.BoolOption("residual", true, "add each layer's input to its output")
+	l2          = sdk.FloatOption("l2", 0.0005, "the weight of the L2 penalty, beside the mean loss of a sentence").AtLeast(0)
+	rate        = sdk.FloatOption("learning_rate", 0.001, "Adam's rate; a model that is adapted takes a tenth of it").AtLeast(0)
+	anneal      = sdk.BoolOption("anneal", false, "let the rate fall in a line to zero over the epochs, which the paper does not")
+	wordDropout = sdk.FloatOption("word_dropout", 0, "read a word seen n times as unknown with a chance of this / (this + n); the paper has 0").AtLeast(0)
 )
 
 func (v Variant) layersOption() sdk.TypedOption[int] {
@@ -27,15 +28,15 @@ func (v Variant) layersOption() sdk.TypedOption[int] {
 
 // Options lists what Train takes.
 func (v Variant) Options() []sdk.Option {
-	return []sdk.Option{v.layersOption().Option, residual.Option, epochs.Option, patience.Option, l2.Option, rate.Option}
+	return []sdk.Option{
+		v.layersOption().Option, residual.Option, epochs.Option, patience.Option, l2.Option, rate.Option, anneal.Option, wordDropout.Option,
+	}
 }
 
 const (
-	finderEpochs = 6
+	finderEpochs = 3
 	finderBatch  = 16
-	finderRate   = 3 // times the labeller's
-	// The paper's batches are so small that more shards would cost more than they share.
-	shards = 2
+	finderRate   = 8 // times the labeller's
 )
 
 // Train learns a model, or adapts start if that is not nil: first the paper's network, and then the finder of predicates.
@@ -69,21 +70,21 @@ func (v Variant) Train(ctx context.Context, job sdk.Job, start *modelfile.File) 
 	sentences := m.read(corpus)
 	job.Unusable("slots whose arguments are all in another sentence", countUnreachable(sentences))
 
-	adam := nn.NewAdam(forLabeller, learningRate)
-	adam.L2 = l2.Get(job.Options)
-	if _, err := adam.Fit(ctx, run, train.Stage[float32]{
-		Name: "arguments", Epochs: epochs.Get(job.Options), Patience: patience.Get(job.Options),
-		Epoch: epochOf(adam, withPredicates(sentences), v.batch, m.labeller.learn),
-		Dev:   score.Dev(discourse.Annotator{Model: m, Given: true}, job.Dev, "pas"),
-	}); err != nil {
+	arguments := lesson{
+		name: "arguments", params: forLabeller, learn: m.labeller.learn, sentences: withPredicates(sentences),
+		epochs: epochs.Get(job.Options), patience: patience.Get(job.Options), batch: v.batch,
+		rate: learningRate, anneal: anneal.Get(job.Options), l2: l2.Get(job.Options),
+		hidden: hidingChances(sentences, m.words.size(), wordDropout.Get(job.Options)),
+	}
+	if err := arguments.fit(ctx, run, score.Dev(discourse.Annotator{Model: m, Given: true}, job.Dev, "pas")); err != nil {
 		return nil, err
 	}
-	adam = nn.NewAdam(forFinder, finderRate*learningRate)
-	if _, err := adam.Fit(ctx, run, train.Stage[float32]{
-		Name: "predicates", Epochs: min(finderEpochs, epochs.Get(job.Options)),
-		Epoch: epochOf(adam, sentences, finderBatch, m.finder.learn),
-		Dev:   score.Dev(discourse.Annotator{Model: m}, job.Dev, "predicates"),
-	}); err != nil {
+	predicates := lesson{
+		name: "predicates", params: forFinder, learn: m.finder.learn, sentences: sentences,
+		epochs: min(finderEpochs, arguments.epochs), batch: finderBatch,
+		rate: finderRate * learningRate, anneal: true, hidden: arguments.hidden,
+	}
+	if err := predicates.fit(ctx, run, score.Dev(discourse.Annotator{Model: m}, job.Dev, "predicates")); err != nil {
 		return nil, err
 	}
 	return m.save(job.Source, forLabeller, forFinder)
@@ -121,22 +122,4 @@ func countUnreachable(sentences []*sentence) (count int) {
 		}
 	}
 	return count
-}
-
-// epochOf returns a pass over the sentences in shuffled batches, whose loss is the mean of a sentence's.
-func epochOf(adam *nn.Adam, sentences []*sentence, size int, learn func(*nn.Tape, []*sentence, float32)) func(context.Context, train.Epoch) (float64, error) {
-	return func(ctx context.Context, e train.Epoch) (loss float64, err error) {
-		order, done := slices.Clone(sentences), 0
-		e.Rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		for batch := range slices.Chunk(order, size) {
-			if err := ctx.Err(); err != nil {
-				return 0, err
-			}
-			parts := slices.Collect(slices.Chunk(batch, size/shards))
-			loss += adam.Step(e.Rand, len(parts), func(shard int, t *nn.Tape) { learn(t, parts[shard], 1/float32(size)) })
-			done += len(batch)
-			e.Progress(done, len(order))
-		}
-		return loss * float64(size) / float64(len(order)), nil
-	}
 }
