@@ -4,6 +4,7 @@ package pagetest
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ func (p tab) drop(path string) {
 		const dataTransfer = new DataTransfer();
 		dataTransfer.items.add(new File([Uint8Array.from(atob(base64), c => c.charCodeAt(0))], name));
 		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	}`, filepath.Base(path), data)
+	}`, filepath.Base(path), base64.StdEncoding.EncodeToString(data))
 }
 
 // downloadsAsRun checks that the page's table is the file that kaiseki run writes.
