@@ -45,6 +45,9 @@ func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []strin
 		return nil, err
 	}
 	for _, c := range gold.corpora {
+		if len(c.layers) == 0 {
+			return nil, mismatchf("%s has no labels; give a labelled corpus, or a workbook (.xlsx) that `kaiseki run` wrote and you corrected", c.name)
+		}
 		layers := score.Shared(c.layers, pipeline.Makes())
 		if len(layers) == 0 {
 			return nil, mismatchf("nothing to score: %s makes %s, and %s has %s", r.Pipeline, list(pipeline.Makes()), c.name, list(c.layers))
