@@ -2,11 +2,13 @@ package segmenter
 
 import (
 	"context"
-	"slices"
+	"iter"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/tagger"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/userdict"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -20,13 +22,7 @@ type annotator struct {
 	// The rest may be nil.
 	lexicon *lexicon.Lexicon
 	tagger  *tagger.Tagger
-}
-
-func (a *annotator) setTagger(t *tagger.Tagger) {
-	a.tagger = t
-	for _, name := range t.Attributes {
-		a.tokens.Attributes = append(a.tokens.Attributes, sdk.Attribute{Name: name, Type: sdk.String})
-	}
+	user    *userdict.Dictionary
 }
 
 func (a *annotator) Record() sdk.Record { return a.record }
@@ -35,137 +31,117 @@ func (a *annotator) Layers() (needs, makes []sdk.LayerSpec) {
 	return nil, []sdk.LayerSpec{sentencesSpec, a.tokens}
 }
 
-// A worker holds the memory that one document after another reuses.
+// A window is a sentence, or a part of a very long one.
+type window struct {
+	text string
+	// origin is where the window starts in its document.
+	origin int
+	tokens *sdk.Layer
+	// firstToken, tokenCount and wordCount are set once it is cut. Invisible tokens are no words.
+	firstToken, tokenCount, wordCount int
+}
+
+// A worker holds the memory that one batch after another reuses.
 type worker struct {
-	sentences []sdk.Range
-	// tokens and results are the document's, and the rest one sentence's.
-	tokens  []sdk.Range
-	results []tagger.Result
-	text    text.Normalized
-	cuts    []bool
-	words   []tagger.Word
-	tagging tagger.Worker
+	windows []window
+	// texts holds the normal forms of one group of windows.
+	texts  []text.Normalized
+	ranges []sdk.Range
+	cutting
+	tagging
 }
 
 var workers = sync.Pool{New: func() any { return new(worker) }}
 
+// Annotate cuts the whole batch before it tags any of it, as the processor's cache holds only one model at a time.
 func (a *annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 	w := workers.Get().(*worker)
-	defer workers.Put(w)
+	defer func() {
+		clear(w.windows)
+		workers.Put(w)
+	}()
+	w.windows, w.ranges, w.words = w.windows[:0], w.ranges[:0], w.words[:0]
 	for _, doc := range docs {
-		w.sentences = text.AppendSentences(w.sentences[:0], doc.Text)
-		w.tokens, w.results = w.tokens[:0], w.results[:0]
-		for _, sentence := range w.sentences {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			a.analyze(w, doc.Text[sentence.Start:sentence.End], sentence.Start)
+		a.split(w, doc)
+	}
+	for group := range w.groups(ctx) {
+		a.cut(w, group)
+	}
+	w.flush()
+	if a.tagger != nil {
+		words := w.words
+		for group := range w.groups(ctx) {
+			words = a.tag(w, group, words)
 		}
-		doc.NewLayer(sentencesSpec).Extend(w.sentences)
-		tokens := doc.NewLayer(a.tokens)
-		tokens.Extend(w.tokens)
-		a.fill(tokens, w.results)
 	}
 	return ctx.Err()
 }
 
-// analyze adds the tokens of a sentence that starts at the given byte of its document.
-func (a *annotator) analyze(w *worker, sentence string, origin int) {
-	w.text.Set(sentence)
-	w.cut(a.cutter, &w.text)
-	w.words = appendWords(w.words[:0], &w.text, w.cuts)
-	first := len(w.tokens)
-	for _, word := range w.words {
-		w.tokens = append(w.tokens, sdk.Range{Start: origin + int(w.text.Starts[word.Start]), End: origin + int(w.text.Ends[word.End-1])})
+// split gives a document its sentences and an empty tokens layer, and adds its windows.
+func (a *annotator) split(w *worker, doc *sdk.Document) {
+	sentences := text.AppendSentences(w.ranges, doc.Text)
+	if a.user != nil {
+		sentences = a.user.Join(sentences, doc.Text)
 	}
-	if a.tagger != nil {
-		w.results = a.tagger.Tag(&w.tagging, w.results, sentence, &w.text, w.words)
+	doc.NewLayer(sentencesSpec).Extend(sentences)
+	tokens := doc.NewLayer(a.tokens)
+	for _, s := range sentences {
+		for s.Start < s.End {
+			part := firstWindow(doc.Text[s.Start:s.End])
+			w.windows = append(w.windows, window{text: part, origin: s.Start, tokens: tokens})
+			s.Start += len(part)
+		}
 	}
-	if len(w.text.Invisible) > 0 {
-		a.addInvisible(w, first, sentence, origin)
-	}
+	w.ranges = sentences[:0]
 }
 
-// cut sets w.cuts, which has an element before each character and one after the last.
-func (w *worker) cut(c cutter, t *text.Normalized) {
-	n := t.Len()
-	w.cuts = slices.Grow(w.cuts[:0], n+1)[:n+1]
-	clear(w.cuts)
-	if n > 0 {
-		c.Cut(t, w.cuts)
+// windowBytes bounds the text that a model sees at once, and so its memory.
+const windowBytes = 32 << 10
+
+// firstWindow returns a sentence or, of a longer one than a window, a first part that is likely to end with a word.
+func firstWindow(sentence string) string {
+	if len(sentence) <= windowBytes {
+		return sentence
 	}
-	for i, kind := range t.Types {
-		if kind == text.Space {
-			w.cuts[i], w.cuts[i+1] = true, true
+	end := windowBytes
+	for !utf8.RuneStart(sentence[end]) {
+		end--
+	}
+	var t text.Normalized
+	t.Set(sentence[:end])
+	for _, suits := range []func(i int) bool{
+		func(i int) bool { return t.Runes[i-1] == '、' || t.Runes[i-1] == ' ' },
+		func(i int) bool { return t.Types[i-1] == text.Hiragana && t.Types[i] != text.Hiragana },
+		func(int) bool { return true },
+	} {
+		for i := t.Len() - 2; i > t.Len()/2; i-- {
+			if suits(i) && t.CanCut(i) {
+				return sentence[:t.Starts[i]]
+			}
 		}
 	}
-	for i := 1; !t.Plain && i < n; i++ {
-		w.cuts[i] = w.cuts[i] && t.CanCut(i)
-	}
-	w.cuts[0], w.cuts[n] = true, true
+	return sentence // one vast grapheme cluster
 }
 
-// appendWords appends the stretches between cuts, but for spaces.
-func appendWords(words []tagger.Word, t *text.Normalized, cuts []bool) []tagger.Word {
-	start := 0
-	for end := 1; end < len(cuts); end++ {
-		if cuts[end] {
-			if t.Types[start] != text.Space {
-				words = append(words, tagger.Word{Start: start, End: end})
-			}
-			start = end
-		}
-	}
-	return words
-}
+// groupBytes is enough text for the look-ups of its sentences to overlap, and little enough to stay in the cache.
+const groupBytes = 4 << 10
 
-// addInvisible makes a token of each run of invisible characters that lies within none of the
-// sentence's tokens, which start at first. The words around it are then as they would be without it.
-func (a *annotator) addInvisible(w *worker, first int, sentence string, origin int) {
-	words := slices.Clone(w.tokens[first:])
-	var results []tagger.Result
-	var symbol []string
-	if w.tokens = w.tokens[:first]; a.tagger != nil {
-		results, w.results = slices.Clone(w.results[first:]), w.results[:first]
-		symbol = a.tagger.SymbolTag()
-	}
-	taken := 0
-	takeUpTo := func(offset int) {
-		for ; taken < len(words) && words[taken].Start < offset; taken++ {
-			if w.tokens = append(w.tokens, words[taken]); a.tagger != nil {
-				w.results = append(w.results, results[taken])
+// groups yields the windows a few at a time, with their normal forms in w.texts, until ctx is done.
+func (w *worker) groups(ctx context.Context) iter.Seq[[]window] {
+	return func(yield func([]window) bool) {
+		for rest := w.windows; len(rest) > 0 && ctx.Err() == nil; {
+			n := 0
+			for size := 0; n < len(rest) && size < groupBytes && n < groupBytes/32; n++ {
+				if n == len(w.texts) {
+					w.texts = append(w.texts, text.Normalized{})
+				}
+				w.texts[n].Set(rest[n].text)
+				size += len(rest[n].text)
 			}
-		}
-	}
-	for _, r := range w.text.Invisible {
-		if takeUpTo(origin + r.Start); taken > 0 && words[taken-1].End > origin+r.Start {
-			continue
-		}
-		if w.tokens = append(w.tokens, sdk.Range{Start: origin + r.Start, End: origin + r.End}); a.tagger != nil {
-			w.results = append(w.results, tagger.Result{Tag: symbol, Lemma: sentence[r.Start:r.End], Reading: sentence[r.Start:r.End]})
-		}
-	}
-	takeUpTo(origin + len(sentence))
-}
-
-// fill copies the results into the layer's columns.
-func (a *annotator) fill(tokens *sdk.Layer, results []tagger.Result) {
-	for _, attribute := range a.tokens.Attributes {
-		column := tokens.Strings(attribute.Name)
-		switch attribute.Name {
-		case "lemma":
-			for i := range column {
-				column[i] = results[i].Lemma
+			if !yield(rest[:n]) {
+				return
 			}
-		case "reading":
-			for i := range column {
-				column[i] = results[i].Reading
-			}
-		default:
-			at := slices.Index(a.tagger.Lexicon.Columns, attribute.Name)
-			for i := range column {
-				column[i] = results[i].Tag[at]
-			}
+			rest = rest[n:]
 		}
 	}
 }

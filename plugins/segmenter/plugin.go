@@ -24,6 +24,11 @@ type cutter interface {
 	Cut(t *text.Normalized, cuts []bool)
 }
 
+// A groupCutter is a cutter that is faster on several sentences at once, any of which may be empty.
+type groupCutter interface {
+	CutAll(sentences []text.Normalized, cuts [][]bool)
+}
+
 // A variant is one way to find word boundaries.
 type variant struct {
 	sdk.Variant
@@ -48,7 +53,9 @@ var catalog = modelfile.Catalog{Plugin: name, Builtins: []modelfile.Builtin{
 }}
 
 var (
-	tags = sdk.BoolOption("tags", true, "give each word its part of speech, inflection, lemma and reading")
+	tags           = sdk.BoolOption("tags", true, "give each word its part of speech, inflection, lemma and reading")
+	userDictionary = sdk.PathOption("user_dictionary", "words to keep whole: a list, a table with tags, or a MeCab user CSV")
+	userEncoding   = sdk.StringOption("user_dictionary_encoding", "utf-8", "the user dictionary's encoding, such as cp932 or euc-jp")
 )
 
 type plugin struct{}
@@ -61,7 +68,7 @@ func (plugin) Describe() sdk.Description {
 		Name:    name,
 		Summary: "sentences, and words with their tags, lemmas and readings",
 		Models:  catalog.Models(),
-		Options: []sdk.Option{tags.Option, beam.Option},
+		Options: []sdk.Option{tags.Option, userDictionary.Option, userEncoding.Option, beam.Option},
 	}
 	for _, v := range variants {
 		v.Needs, v.Options = []string{"tokens"}, slices.Concat(v.Options, sharedTrainingOptions)
@@ -80,6 +87,11 @@ func (plugin) Open(_ context.Context, config sdk.Config) (sdk.Annotator, error) 
 		return nil, fmt.Errorf("%s: %w", config.Model, err)
 	}
 	setBeam(a.cutter, config.Options)
+	if path := userDictionary.Get(config.Options); path != "" {
+		if err := a.readUserDictionary(path, userEncoding.Get(config.Options)); err != nil {
+			return nil, err
+		}
+	}
 	return a, nil
 }
 

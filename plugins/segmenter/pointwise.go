@@ -9,13 +9,16 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 )
 
-var pointwiseEpochs = sdk.Epochs(10)
+var (
+	pointwiseEpochs = sdk.Epochs(6)
+	lattice         = sdk.BoolOption("lattice", true, "judge doubtful gaps again by the words that they make; false judges each gap alone, as KyTea does")
+)
 
 var pointwiseVariant = variant{
 	Variant: sdk.Variant{
 		Name:    "pointwise",
 		Summary: "a linear model of each gap between characters; learns from partly annotated sentences too",
-		Options: []sdk.Option{pointwiseEpochs.Option},
+		Options: []sdk.Option{pointwiseEpochs.Option, lattice.Option},
 	},
 	version:     1,
 	usesLexicon: true,
@@ -25,8 +28,8 @@ var pointwiseVariant = variant{
 
 func trainPointwise(ctx context.Context, t *training) error {
 	job := pointwise.Job{
-		Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: pointwiseEpochs.Get(t.Options),
-		Dev: func(m *pointwise.Model) func(context.Context) (float64, error) { return t.devWords(m) },
+		Job: t.Job, Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: pointwiseEpochs.Get(t.Options), Lattice: lattice.Get(t.Options),
+		DevOf: func(m *pointwise.Model) func(context.Context) (float64, error) { return t.devWords(m) },
 	}
 	if t.base != nil {
 		job.Base = t.base.cutter.(*pointwise.Model)

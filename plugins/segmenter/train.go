@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
@@ -12,19 +11,22 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/score"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
 var (
-	dictionary   = sdk.PathOption("dictionary", "the folder of the JUMAN dictionary's .csv files, whose words go into the model")
-	standard     = sdk.StringOption("standard", "", "the name of the corpus's word standard, such as juman, where its format does not say")
-	trainTags    = sdk.BoolOption("tags", true, "also learn the attributes of the corpus's tokens")
-	taggerEpochs = sdk.IntOption("tagger_epochs", 6, "the most passes of the tagger over the training corpus").AtLeast(1)
+	dictionary = sdk.PathOption("dictionary", "the folder of the JUMAN dictionary's .csv files, whose words go into the model")
+	standard   = sdk.StringOption("standard", "", "the name of the corpus's word standard, such as juman, where its format does not say")
+	trainTags  = sdk.BoolOption("tags", true, "also learn the attributes of the corpus's tokens")
 
-	sharedTrainingOptions = []sdk.Option{sdk.Seed.Option, dictionary.Option, standard.Option, trainTags.Option, taggerEpochs.Option}
+	sharedTrainingOptions = []sdk.Option{sdk.Seed.Option, dictionary.Option, standard.Option, trainTags.Option}
 )
 
-// A training is a job as a variant sees it. Its Dev holds only wholly annotated documents.
+// taggerEpochs is the most that the tagger gains from, however many a cutter is given.
+const taggerEpochs = 4
+
+// A training is a job as a variant sees it.
 type training struct {
 	sdk.Job
 	run    *train.Run
@@ -97,10 +99,6 @@ func (t *training) start() (v variant, err error) {
 	if t.corpus, err = corpus.Read(t.Job); err != nil {
 		return v, err
 	}
-	given := len(t.Dev)
-	t.Dev = slices.DeleteFunc(slices.Clone(t.Dev), func(d *sdk.Document) bool { return d.Layer("gaps").Len() > 0 })
-	t.Unusable("dev documents that are only partly annotated", given-len(t.Dev))
-
 	t.output = modelfile.New(name, v.Name, v.version, t.Source)
 	modelfile.Put(t.output, standardArray, []byte(cmp.Or(t.corpus.Standard, standard.Get(t.Options), baseStandard)))
 	t.run, err = train.NewRun(t.Job)
@@ -122,19 +120,23 @@ func (t *training) buildLexicon(ctx context.Context) (err error) {
 
 // trainTagger gives the output, and the annotator that has its cutter, a tagger.
 func (t *training) trainTagger(ctx context.Context, a *annotator) error {
-	var w worker
+	var c cutting
 	job := tagger.Job{
-		Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: taggerEpochs.Get(t.Options),
+		Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: min(taggerEpochs, sdk.Epochs(taggerEpochs).Get(t.Options)),
 		Words: func(s *corpus.Sentence) []tagger.Word {
-			w.cut(a.cutter, &s.Text)
+			c.findCuts(a.cutter, []text.Normalized{s.Text})
 			for i, gap := range s.Gaps {
 				if gap != corpus.Unknown {
-					w.cuts[i] = gap == corpus.Boundary
+					c.cuts[0][i] = gap == corpus.Boundary
 				}
 			}
-			return appendWords(nil, &s.Text, w.cuts)
+			var words []tagger.Word
+			for _, w := range c.appendWords(nil, &s.Text, c.cuts[0]) {
+				words = append(words, tagger.Word{Start: int(w.start), End: int(w.end)})
+			}
+			return words
 		},
-		Dev: func(learning *tagger.Tagger) func(context.Context) (float64, error) {
+		DevOf: func(learning *tagger.Tagger) func(context.Context) (float64, error) {
 			a.setTagger(learning)
 			return score.Dev(a, t.Dev, "pos")
 		},

@@ -23,6 +23,10 @@ func AppendSentences(dst []sdk.Range, s string) []sdk.Range {
 	lineStart, urlEnd := 0, 0
 	for at := nextMark(s, 0); at < len(s); at = nextMark(s, at) {
 		r, size := foldedAt(s, at)
+		if r == '、' {
+			at += size
+			continue
+		}
 		kind, opens, closes := bracketOf(r)
 		switch {
 		case isLineBreak(r):
@@ -32,7 +36,7 @@ func AppendSentences(dst []sdk.Range, s string) []sdk.Range {
 			urlEnd = endOfURL(s, at+size)
 		case isStop(r):
 			size = skipClusters(s, at, isStop) - at
-			if next, _ := foldedAt(s, at+size); at >= urlEnd || s[at] >= utf8.RuneSelf || !isGraphicASCII(next) {
+			if at >= urlEnd || s[at] >= utf8.RuneSelf || at+size == len(s) || !isGraphicASCII(rune(s[at+size])) {
 				stops = append(stops, stop{start: at, end: at + size, quote: -1})
 			}
 		case closes && depth[kind] > 0:
@@ -163,7 +167,7 @@ var brackets = [...][2]rune{
 const bracketKinds = len(brackets)
 
 func bracketOf(r rune) (kind int, opens, closes bool) {
-	if r == '、' || r == '。' {
+	if r == '。' || r >= 'ぁ' || r == 0 {
 		return 0, false, false
 	}
 	for kind, pair := range &brackets {

@@ -11,13 +11,16 @@ import (
 // ends sentences with 。 (usesKuten) seldom does so with a period too.
 func (p stop) endsSentence(s string, start int, usesKuten bool) bool {
 	before, marks, after := s[start:p.start], s[p.start:p.end], s[p.end:]
+	if marks == "。" {
+		return true
+	}
 	first, size := foldedAt(marks, 0)
 	previous, _ := lastFolded(before)
 	next, _ := foldedAt(after, 0)
 	switch {
 	case p.quote >= 0:
 		return p.quote == start && !carriesOn(after) && !isStop(next) && next != 'と'
-	case first == '。' || strings.ContainsAny(marks, "。｡"):
+	case strings.ContainsAny(marks, "。｡"):
 		return true
 	case first == '.' && size == len(marks):
 		return periodEnds(before, after, size > 1, usesKuten)

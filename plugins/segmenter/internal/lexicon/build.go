@@ -2,14 +2,10 @@ package lexicon
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
-	"github.com/kaiseki-nlp/kaiseki/sdk"
-	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
-	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // Sources is what a lexicon is built from.
@@ -159,68 +155,6 @@ func (b *builder) inherit(base *Lexicon) {
 			w.options = append(w.options, o)
 		}
 	}
-}
-
-var errTooVaried = errors.New("the corpus has too many kinds of tag, lemma or reading; take away any attribute of its tokens that is not one of those")
-
-// finish packs the words. Those that the corpus never touched share an entry with any that are alike.
-func (b *builder) finish() (*Trained, error) {
-	l := &Lexicon{Classes: []Class{0}, analyses: []Analysis{hiddenBit | lastBit}, counts: []uint32{0, 0}, Columns: b.columns, Tags: b.tags, Groups: b.groups}
-	entries := make([]int, len(b.words))
-	add := func(analyses []Analysis, class Class) int {
-		entry := len(l.analyses)
-		l.analyses = append(l.analyses, analyses...)
-		l.Classes = append(append(l.Classes, class), make([]Class, len(analyses)-1)...)
-		return entry
-	}
-	var counted []int
-	for i, w := range b.words {
-		if w.counted() {
-			entries[i], counted = add(b.pack(nil, w, noFold)), append(counted, i)
-			for _, o := range w.options {
-				l.counts = append(l.counts, uint32(o.seen.without(noFold)), 0)
-			}
-			l.counts[2*entries[i]+1] = uint32(w.refuted.without(noFold))
-		}
-	}
-	type record struct {
-		class    Class
-		analyses [4]Analysis
-	}
-	shared := map[record]int{}
-	for i, w := range b.words {
-		if entries[i] != 0 {
-			continue
-		}
-		analyses, class := b.pack(nil, w, noFold)
-		key := record{class: class}
-		if fits := copy(key.analyses[:], analyses) == len(analyses); !fits || shared[key] == 0 {
-			shared[key] = add(analyses, class)
-		}
-		entries[i] = shared[key]
-	}
-	if len(b.tags) > maxTags || len(b.rules) > maxRules {
-		return nil, errTooVaried
-	}
-	var err error
-	if l.Trie, err = text.NewTrie(b.keys(), entries); err != nil {
-		return nil, err
-	}
-	packed := modelfile.New("", "", 0, sdk.Source{})
-	packed.PutStrings("rules", b.rules)
-	if l.rules, err = packed.Strings("rules"); err != nil {
-		return nil, err
-	}
-	t := &Trained{Lexicon: l, builder: b}
-	for fold := range t.Without {
-		part := *l
-		part.Classes, part.analyses = slices.Clone(l.Classes), slices.Clone(l.analyses)
-		for _, i := range counted {
-			_, part.Classes[entries[i]] = b.pack(part.analyses[:entries[i]], b.words[i], fold)
-		}
-		t.Without[fold] = &part
-	}
-	return t, nil
 }
 
 func (b *builder) keys() []string {

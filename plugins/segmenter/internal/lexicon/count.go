@@ -110,13 +110,9 @@ func (b *builder) countShapes(c *corpus.Corpus) {
 			if entry == nil {
 				continue
 			}
-			elsewhere := 0
-			for _, o := range entry.options {
-				elsewhere += o.seen.without(s.Fold)
-			}
 			shape := appendShape(nil, chars)
 			// A corpus may hold no rare word of some type, and then common ones must do.
-			if elsewhere > 1 && b.byKey[string(shape[:len(shapeMark)+1])] != nil {
+			if entry.seen(s.Fold) > 1 && b.byKey[string(shape[:len(shapeMark)+1])] != nil {
 				continue
 			}
 			a := b.answer(s, w)

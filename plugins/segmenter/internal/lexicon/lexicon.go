@@ -4,6 +4,7 @@ package lexicon
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -31,6 +32,8 @@ type Lexicon struct {
 	// Groups numbers each tag's part of speech, which leaves out its inflection.
 	Groups []uint8
 	rules  modelfile.Strings
+	// spellings holds a lemma and a reading for each of the first analyses, which are those of common words.
+	spellings modelfile.Strings
 	// counts holds two numbers for each index of the entries that the corpus touched, which come first:
 	// how often that analysis was seen and, at the entry itself, how often the string was no word.
 	counts []uint32
@@ -44,6 +47,9 @@ func (l *Lexicon) Analyses(entry int) []Analysis {
 	}
 	return l.analyses[entry : end+1]
 }
+
+// First returns the first of an entry's analyses.
+func (l *Lexicon) First(entry int) Analysis { return l.analyses[entry] }
 
 // Find returns the entry of a normalised word, or 0.
 func (l *Lexicon) Find(word []rune) int {
@@ -60,11 +66,25 @@ func (l *Lexicon) IsOrdinary(word []rune) bool {
 	return class.Seen() || class.Source() == Core
 }
 
+// Inflects reports whether an analysis has a conjugation type, or a lemma other than its word.
+func (l *Lexicon) Inflects(a Analysis) bool {
+	ctype := slices.Index(l.Columns, "ctype")
+	return a.lemma() != 0 || ctype >= 0 && l.Tags[a.Tag()][ctype] != ""
+}
+
 // Lemma returns the rule that makes an analysis's lemma.
 func (l *Lexicon) Lemma(a Analysis) Rule { return Rule(l.rules.At(a.lemma())) }
 
 // Reading returns the rule that makes an analysis's reading.
 func (l *Lexicon) Reading(a Analysis) Rule { return Rule(l.rules.At(a.reading())) }
+
+// Spelling returns the lemma and the reading, in hiragana, of analysis i of an entry. Either is "" where its rule must be applied.
+func (l *Lexicon) Spelling(entry, i int) (lemma, reading string) {
+	if at := 2 * (entry + i); at < l.spellings.Len() {
+		return l.spellings.At(at), l.spellings.At(at + 1)
+	}
+	return "", ""
+}
 
 // tagSeparator joins the values of a tag.
 const tagSeparator = "\x00"
@@ -83,6 +103,7 @@ func (l *Lexicon) Save(f *modelfile.File) {
 	f.PutStrings(Prefix+"columns", l.Columns)
 	f.PutStrings(Prefix+"tags", tags)
 	f.PutStrings(Prefix+"rules", l.rules.All())
+	f.PutStrings(Prefix+"spellings", l.spellings.All())
 }
 
 // In reports whether a model has a lexicon.
@@ -90,7 +111,7 @@ func In(f *modelfile.File) bool { return f.Has(Prefix + "trie") }
 
 // Load returns a model's lexicon, which lies in the model's own bytes.
 func Load(f *modelfile.File) (*Lexicon, error) {
-	var errs [8]error
+	var errs [9]error
 	var trie, analyses []uint64
 	var classes []uint32
 	var columns, tags modelfile.Strings
@@ -103,6 +124,7 @@ func Load(f *modelfile.File) (*Lexicon, error) {
 	columns, errs[5] = f.Strings(Prefix + "columns")
 	tags, errs[6] = f.Strings(Prefix + "tags")
 	l.rules, errs[7] = f.Strings(Prefix + "rules")
+	l.spellings, errs[8] = f.Strings(Prefix + "spellings")
 	err := errors.Join(errs[:]...)
 	if err != nil {
 		return nil, err

@@ -72,6 +72,9 @@ func (a Analysis) Frequent() bool { return a.Prior()>>2&3 == 3 }
 // Hidden reports an analysis that is not to be chosen. It keeps its place, which weights depend on.
 func (a Analysis) Hidden() bool { return a&hiddenBit != 0 }
 
+// Sole reports whether the first analysis of a word is its only one, and may be chosen.
+func (a Analysis) Sole() bool { return a&(hiddenBit|lastBit) == lastBit }
+
 func (a Analysis) last() bool { return a&lastBit != 0 }
 
 // recast views a slice as another type of the same size.

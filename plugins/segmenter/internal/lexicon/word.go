@@ -1,6 +1,8 @@
 package lexicon
 
-import "github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
+import (
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
+)
 
 // A tally counts in each fold of the corpus and, last, in the corpora of the model that training started from.
 type tally [corpus.Folds + 1]uint32
@@ -69,6 +71,13 @@ func (w *word) find(o option) *option {
 	return &w.options[len(w.options)-1]
 }
 
+func (w *word) seen(without int) (n int) {
+	for _, o := range w.options {
+		n += o.seen.without(without)
+	}
+	return n
+}
+
 func (w *word) counted() bool {
 	for _, o := range w.options {
 		if o.seen != nil {
@@ -99,9 +108,9 @@ func evidence(seen, refuted int) int {
 
 // pack appends the word's analyses and returns its class, as they are with one fold left out.
 func (b *builder) pack(analyses []Analysis, w *word, fold int) ([]Analysis, Class) {
-	seen, tagged := 0, 0
+	seen, tagged := w.seen(fold), 0
 	for _, o := range w.options {
-		if seen += o.seen.without(fold); o.tag != 0 {
+		if o.tag != 0 {
 			tagged += o.seen.without(fold)
 		}
 	}
@@ -113,7 +122,7 @@ func (b *builder) pack(analyses []Analysis, w *word, fold int) ([]Analysis, Clas
 		prior := int(o.rank) | step(tagged, 1, 3, 10)<<2 | step(share, 1e-9, 0.03, 0.1, 0.3, 0.6, 0.9, 1)<<4
 		a := Analysis(o.tag) | Analysis(b.ruleID(o.lemma))<<16 | Analysis(b.ruleID(o.reading))<<35 | Analysis(prior)<<55
 		// An analysis that a common word hardly ever has costs more time than it earns.
-		negligible := float64(n)+0.2 < 0.004*float64(tagged) || isShape && share < 0.01
+		negligible := float64(n)+0.2 < 0.005*float64(tagged) || isShape && share < 0.01
 		if o.tag == 0 || n == 0 && (o.rank == unlisted || !b.sharesTags) || negligible {
 			a |= hiddenBit
 		}

@@ -3,7 +3,6 @@
 package pointwise
 
 import (
-	"slices"
 	"sync"
 	"unsafe"
 
@@ -22,6 +21,10 @@ type Model struct {
 	lexicon *lexicon.Lexicon
 	ngrams  []bucket
 	words   *[1 << wordBits]int8
+	// keys holds the hash of each row of ngrams, which only further training reads.
+	keys []uint64
+	// lattice is nil in a model that judges each gap alone.
+	lattice *[1 << latticeBits]int8
 }
 
 // Load returns the model in a file, which it uses in place.
@@ -35,7 +38,16 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
 		return nil, err
 	}
 	rows := ngrams.Uint64s()
-	return &Model{lex, unsafe.Slice((*bucket)(rows), len(rows)/2), (*[1 << wordBits]int8)(words.Int8s())}, nil
+	m := &Model{lexicon: lex, ngrams: unsafe.Slice((*bucket)(rows), len(rows)/2), words: (*[1 << wordBits]int8)(words.Int8s())}
+	if f.Has("pointwise.lattice") {
+		lattice, err := modelfile.GetTensor[int8](f, "pointwise.lattice", 1<<latticeBits)
+		if err != nil {
+			return nil, err
+		}
+		m.lattice = (*[1 << latticeBits]int8)(lattice.Int8s())
+	}
+	m.keys, err = modelfile.Get[uint64](f, "pointwise.keys")
+	return m, err
 }
 
 // Save adds the model, without its lexicon, to a file.
@@ -43,37 +55,69 @@ func (m *Model) Save(f *modelfile.File) {
 	rows := unsafe.Slice(&m.ngrams[0][0], 2*len(m.ngrams))
 	f.PutTensor("pointwise.ngrams", tensor.New(tensor.WithShape(len(m.ngrams), 2), tensor.WithBacking(rows)))
 	f.PutTensor("pointwise.words", tensor.New(tensor.WithBacking(m.words[:])))
+	modelfile.Put(f, "pointwise.keys", m.keys)
+	if m.lattice != nil {
+		f.PutTensor("pointwise.lattice", tensor.New(tensor.WithBacking(m.lattice[:])))
+	}
 }
 
 type scratch struct {
 	matcher
-	scores []int32
+	lattice
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// Cut sets cuts[i] to whether a word ends before character i, for each gap within the sentence.
-func (m *Model) Cut(t *text.Normalized, cuts []bool) {
+// Cut sets cuts[i] to whether a word ends before character i, for i from 0 to t.Len().
+func (m *Model) Cut(t *text.Normalized, cuts []bool) { m.CutAll([]text.Normalized{*t}, [][]bool{cuts}) }
+
+// CutAll is Cut for each of several sentences, and faster.
+func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	m.score(s, m.lexicon, t)
-	for i, score := range s.scores {
-		cuts[i] = score > 0
+	s.reset()
+	for i := range sentences {
+		t := &sentences[i]
+		scores := s.extend(t)
+		scoreNgrams(m.ngrams, t, scores)
+		settle(t, scores)
+		s.startWalks(m.lexicon.Trie, t)
+	}
+	s.match(m.lexicon)
+	s.addWeights(m.words)
+	rest := s.scores
+	for i := range sentences {
+		scores, cuts := rest[:len(cuts[i])], cuts[i]
+		for at, score := range scores {
+			cuts[at] = score > 0
+		}
+		for from := 0; m.lattice != nil && s.next(scores, from); from = s.end() {
+			s.build(m.lexicon, &sentences[i], scores)
+			s.decode(m.lattice, cuts)
+		}
+		rest = rest[len(scores):]
 	}
 }
 
-// score leaves in s the log-odds, times scale, that each gap is a boundary.
-func (m *Model) score(s *scratch, lex *lexicon.Lexicon, t *text.Normalized) {
-	s.scores = slices.Grow(s.scores[:0], t.Len())[:t.Len()]
-	scoreNgrams(m.ngrams, t, s.scores)
-	s.match(lex, t.Runes)
-	var places [wordTemplates]uint32
-	for i := 1; i < t.Len(); i++ {
-		wordFeatures(&places, s.gaps[i], t.Types[i-1], t.Types[i])
-		score := s.scores[i]
-		for _, place := range &places {
-			score += int32(m.words[place%(1<<wordBits)])
+// settle makes sure boundaries of the sentence's ends and of the gaps beside spaces.
+func settle(t *text.Normalized, scores []int32) {
+	scores[0], scores[t.Len()] = sure, sure
+	for i, kind := range t.Types {
+		if kind == text.Space {
+			scores[i], scores[i+1] = sure, sure
 		}
-		s.scores[i] = score
+	}
+}
+
+// addWeights adds to the score of each open gap the weights of the known words that touch it.
+func (m *matcher) addWeights(weights *[1 << wordBits]int8) {
+	var places [wordTemplates]uint32
+	for _, gap := range m.open {
+		m.describe(&places, gap)
+		score := m.scores[gap.at]
+		for _, place := range &places {
+			score += int32(weights[place%(1<<wordBits)])
+		}
+		m.scores[gap.at] = score
 	}
 }

@@ -1,6 +1,10 @@
 package pointwise
 
-import "github.com/kaiseki-nlp/kaiseki/sdk/text"
+import (
+	"math/bits"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
 
 // An n-gram around character i has a row of weights, one for each of the gaps before
 // characters i-2 to i+3. A row is those six bytes, then 16 bits that check whose row it is.
@@ -39,8 +43,8 @@ func ngrams(a, b, c char) (unigram, bigram, trigram, types, framed uint64) {
 }
 
 func mix(x uint64) uint64 {
-	x *= 0x9E3779B97F4A7C15
-	return (x ^ x>>32) * 0xD6E8FEB86659FD93
+	high, low := bits.Mul64(x, 0x9E3779B97F4A7C15)
+	return high ^ low
 }
 
 // A bucket holds the rows of two n-grams.
@@ -48,8 +52,7 @@ type bucket [2]uint64
 
 func bucketOf(hash uint64, buckets int) int { return int(hash >> 32 * uint64(buckets) >> 32) }
 
-// checkOf is never 0, which marks a free row.
-func checkOf(hash uint64) uint16 { return uint16(hash>>16) | 1 }
+func checkOf(hash uint64) uint16 { return uint16(hash >> 16) }
 
 // rowOf returns an n-gram's weights, each plus 128.
 func rowOf(table []bucket, hash uint64) uint64 {

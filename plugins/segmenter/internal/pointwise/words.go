@@ -4,8 +4,12 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
+
+// sure is the n-gram score at which a gap is settled without a look at the lexicon, whose size makes each look slow.
+const sure = 4.5 * scale
 
 // A match is a known word's class with its length, up to 7, above it; 0 is none.
 type match = lexicon.Class
@@ -15,61 +19,131 @@ const lengthField match = 7 << lexicon.ClassBits
 // touching holds the longest known words that end at a gap, start at it, and span it.
 type touching struct{ left, right, over match }
 
-type matcher struct {
-	codes []text.Code
-	gaps  []touching
+// A walk is a place in the trie, reached by the characters from start up to end. Before its first
+// step, its node is the first character's code, and once it is collected, its word's class.
+type walk struct {
+	node       text.Node
+	start, end int32
 }
 
-// match finds the words that touch each gap of a sentence.
-func (m *matcher) match(lex *lexicon.Lexicon, runes []rune) {
-	n, trie, classes := len(runes), lex.Trie, lex.Classes
-	m.codes, m.gaps = slices.Grow(m.codes[:0], n+1)[:n+1], slices.Grow(m.gaps[:0], n+1)[:n+1]
-	codes, gaps := m.codes, m.gaps
-	clear(gaps)
-	for i, r := range runes {
-		if codes[i] = trie.Code(r); r == ' ' {
-			codes[i] = 0
-		}
+// An openGap is one that is not settled, with the types of the characters beside it.
+type openGap struct {
+	at    int32
+	types uint8
+}
+
+// A matcher finds the known words that could be, given the gaps that are settled.
+// It lays a group of sentences end to end, each with one more place for the gap after it.
+type matcher struct {
+	// scores holds the log-odds, times scale, that the gap before a character is a boundary.
+	scores []int32
+	open   []openGap
+	// onward holds the code of each character, or 0 where no word can reach it from the left.
+	onward []text.Code
+	walks  []walk
+	gaps   []touching
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// reset empties the matcher for a new group of sentences.
+func (m *matcher) reset() {
+	m.scores, m.onward, m.open, m.walks = m.scores[:0], m.onward[:0], m.open[:0], m.walks[:0]
+}
+
+// extend returns room for the scores of the next sentence's gaps.
+func (m *matcher) extend(t *text.Normalized) []int32 {
+	origin := len(m.scores)
+	m.scores = grow(m.scores, t.Len()+1)
+	return m.scores[origin:]
+}
+
+func grow[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+
+// startWalks starts the walks of the last sentence, whose scores are set.
+func (m *matcher) startWalks(trie *text.Trie, t *text.Normalized) {
+	origin, opened, started := len(m.onward), len(m.open), len(m.walks)
+	m.onward = grow(m.onward, t.Len()+1)
+	runes, scores, onward := t.Runes, m.scores[origin:], m.onward[origin:]
+	open, walks := grow(m.open, len(runes)), grow(m.walks, len(runes))
+	isWanted := 0
+	onward[len(runes)] = 0
+	for i := len(runes) - 1; i >= 0; i-- {
+		code, score, at := trie.Code(runes[i]), scores[i], int32(origin+i)
+		isOpen, isCut := linear.One(uint32(score+sure) < 2*sure), linear.One(score >= sure)
+		onward[i] = code & text.Code(isCut-1)
+		// A word is wanted if it can start here, and an open gap lies here or further on in the same stretch.
+		isWanted |= isOpen
+		open[opened], walks[started] = openGap{at, uint8(t.Types[max(i-1, 0)]<<3 | t.Types[i])}, walk{text.Node(code), at, at + 1}
+		opened, started = opened+isOpen, started+isWanted&(isOpen|isCut)
+		isWanted &^= isCut
 	}
-	codes[n] = 0
-	root := trie.Root()
-	for start := range n {
-		longest, longestEnd := match(0), 0
-		node, ok := trie.Step(root, codes[start])
-		for end := start + 1; ok; end++ {
-			entry, _ := node.Value()
-			if class := classes[max(entry, 0)]; class != 0 {
-				longest, longestEnd = class|match(min(end-start, 7))<<lexicon.ClassBits, end
-				if gaps[end].left == 0 {
-					gaps[end].left = longest
-				}
-			}
-			node, ok = trie.Step(node, codes[end])
+	m.open, m.walks = open[:opened], walks[:started]
+}
+
+// match finds the words that touch the open gaps. Its loops do not branch on what they find, and all walks
+// take their first step, then all their second, and so on: that way the slow loads from the trie overlap.
+func (m *matcher) match(lex *lexicon.Lexicon) {
+	trie, onward, walks := lex.Trie, m.onward, m.walks
+	root, kept := trie.Root(), 0
+	for _, w := range walks {
+		node, ok := trie.Step(root, text.Code(w.node))
+		walks[kept] = walk{node, w.start, w.end}
+		kept += linear.One(ok)
+	}
+	walks = walks[:kept]
+	for from := 0; from < len(walks); {
+		walks = slices.Grow(walks, len(walks)-from)
+		last, kept := walks[from:], 0
+		next := walks[len(walks):][:len(last)]
+		for _, w := range last {
+			node, ok := trie.Step(w.node, onward[w.end])
+			next[kept] = walk{node, w.start, w.end + 1}
+			kept += linear.One(ok)
 		}
-		gaps[start].right = longest
-		for i := start + 1; i < longestEnd; i++ {
-			if longest&lengthField > gaps[i].over&lengthField {
-				gaps[i].over = longest
-			}
+		from, walks = len(walks), walks[:len(walks)+kept]
+	}
+	m.walks = walks
+	m.collect(lex.Classes)
+}
+
+// collect notes the words that the walks reached. Longer ones come later, and so have the last say.
+func (m *matcher) collect(classes []lexicon.Class) {
+	walks, scores, kept := m.walks, m.scores, 0
+	for _, w := range walks {
+		entry, _ := w.node.Value()
+		canEnd := linear.One(scores[w.end] >= -sure)
+		class := classes[max(entry, 0)*canEnd]
+		walks[kept] = walk{text.Node(class), w.start, w.end}
+		kept += linear.One(class != 0)
+	}
+	m.gaps = resize(m.gaps, len(scores))
+	gaps := m.gaps
+	clear(gaps)
+	for _, w := range walks[:kept] {
+		word := match(w.node) | match(min(w.end-w.start, 7))<<lexicon.ClassBits
+		gaps[w.end].left, gaps[w.start].right = word, word
+		for i := w.start + 1; i < w.end; i++ {
+			gaps[i].over = word
 		}
 	}
 }
 
 const (
-	wordTemplates = 12
-	wordBits      = 18
+	wordTemplates = 13
+	wordBits      = 16
 )
 
-// wordFeatures sets the places of a gap's weights, given the types on each side of it.
-func wordFeatures(places *[wordTemplates]uint32, g touching, before, after text.CharType) {
+// describe sets the places of the weights of an open gap.
+func (m *matcher) describe(places *[wordTemplates]uint32, gap openGap) {
 	const (
 		group    = lexicon.GroupField | lengthField
 		standing = lexicon.SourceField | lexicon.EvidenceField | lengthField
 		cost     = lexicon.SourceField | lexicon.CostField | lengthField
 	)
-	types := match(before)<<3 | match(after)
+	g, types := m.gaps[gap.at], match(gap.types)
 	place := func(template uint64, x, y match) uint32 {
-		return uint32((uint64(x)<<32 | uint64(y) + template<<8) * (0x9E3779B97F4A7C15 + 0x3C6EF372FE94F82A*template) >> (64 - wordBits))
+		return hashPair(template, uint32(x), uint32(y)) >> (32 - wordBits)
 	}
 	places[0] = place(1, types, g.left&group)
 	places[1] = place(2, types, g.right&group)
@@ -83,4 +157,9 @@ func wordFeatures(places *[wordTemplates]uint32, g touching, before, after text.
 	places[9] = place(10, types, g.over&cost)
 	places[10] = place(11, g.left&lexicon.GroupField, g.over&lexicon.GroupField|g.right&lexicon.GroupField>>12)
 	places[11] = place(12, g.left&lexicon.EvidenceField, g.over&lexicon.EvidenceField|g.right&lexicon.EvidenceField>>12)
+	places[12] = place(13, match(linear.One(g.over != 0)), match(m.scores[gap.at]+sure)/scale<<16)
+}
+
+func hashPair(template uint64, x, y uint32) uint32 {
+	return uint32((uint64(x)<<32 | uint64(y) + template<<8) * (0x9E3779B97F4A7C15 + 0x3C6EF372FE94F82A*template) >> 32)
 }

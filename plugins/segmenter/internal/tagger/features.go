@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
-	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // margin is the number of empty tokens on each side of a sentence, which features may look at.
@@ -17,6 +16,8 @@ type token struct {
 	tag, group uint32
 	// entry is the word's in the lexicon, and shape that of unknown words like it. Either may be 0.
 	entry, shape int32
+	class        lexicon.Class
+	first        lexicon.Analysis
 }
 
 // A candidate is an analysis that a word may take.
@@ -27,45 +28,27 @@ type candidate struct {
 }
 
 // foreign is the index of an analysis that comes from the word's shape.
-const foreign = 63
+const foreign = 1 << 20
 
-// A sentence holds the features of one word at a time. A feature is a hash, and
-// its weight for a candidate lies at that plus the candidate's index, tag or group.
-type sentence struct {
+// A focus holds the features of one word of one sentence at a time. A feature is a
+// hash, and its weight for a candidate lies at that plus the candidate's index, tag or group.
+type focus struct {
+	Sentence
 	lexicon *lexicon.Lexicon
-	text    *text.Normalized
-	words   []Word
-	tokens  []token
+	// tokens starts with the margin before the sentence.
+	tokens []token
 
 	choices                []candidate
 	byWord, byTag, byGroup []uint32
 }
 
-func (s *sentence) set(lex *lexicon.Lexicon, t *text.Normalized, words []Word) {
-	s.lexicon, s.text, s.words = lex, t, words
-	s.tokens = slices.Grow(s.tokens[:0], len(words)+2*margin)[:len(words)+2*margin]
-	clear(s.tokens)
-	for i, w := range words {
-		chars, token := t.Runes[w.Start:w.End], &s.tokens[i+margin]
-		for _, r := range chars {
-			token.hash = (token.hash + uint32(r)) * 0x9E3779B1
-		}
-		entry := lex.Find(chars)
-		class := lex.Classes[entry]
-		// Only a word that has been edited or seen is trusted to have all its analyses.
-		if class&lexicon.TagField == 0 || !class.Seen() && class.Source() != lexicon.Core {
-			token.shape = int32(lex.FindShape(chars))
-		}
-		if class&lexicon.TagField == 0 {
-			class = lex.Classes[token.shape]
-		}
-		token.entry, token.tag, token.group = int32(entry), uint32(class&lexicon.TagField), uint32(class&lexicon.GroupField>>12)
-	}
-}
-
 // candidates returns at least one analysis of word i.
-func (s *sentence) candidates(i int) []candidate {
+func (s *focus) candidates(i int) []candidate {
 	token, choices := &s.tokens[i+margin], s.choices[:0]
+	if token.shape == 0 && token.first.Sole() {
+		s.choices = append(choices, candidate{analysis: token.first})
+		return s.choices
+	}
 	for index, a := range s.lexicon.Analyses(int(token.entry)) {
 		if !a.Hidden() {
 			choices = append(choices, candidate{a, uint32(index), uint32(s.lexicon.Groups[a.Tag()])})
@@ -74,22 +57,25 @@ func (s *sentence) candidates(i int) []candidate {
 	if token.shape != 0 || len(choices) == 0 {
 		own, shape := choices, int(token.shape)
 		if shape == 0 {
-			shape = s.lexicon.FindShape(s.text.Runes[s.words[i].Start:s.words[i].End])
+			shape = s.lexicon.FindShape(s.Text.Runes[s.Words[i].Start:s.Words[i].End])
 		}
 		for _, a := range s.lexicon.Analyses(shape) {
+			if s.Words[i].Listed && s.lexicon.Inflects(a) {
+				continue
+			}
 			if !a.Hidden() && !slices.ContainsFunc(own, func(c candidate) bool { return c.analysis.Tag() == a.Tag() }) {
 				choices = append(choices, candidate{a, foreign, uint32(s.lexicon.Groups[a.Tag()])})
 			}
 		}
 		if len(choices) == 0 {
-			choices = append(choices, candidate{analysis: s.lexicon.LastResort()})
+			choices = append(choices, candidate{analysis: s.lexicon.LastResort(), index: foreign})
 		}
 	}
 	s.choices = choices
 	return choices
 }
 
-func (s *sentence) choose(i, tag int) {
+func (s *focus) choose(i, tag int) {
 	token := &s.tokens[i+margin]
 	token.tag, token.group = uint32(tag), uint32(s.lexicon.Groups[tag])
 }
@@ -99,7 +85,7 @@ func feature(template uint64, x, y uint32) uint32 {
 }
 
 // priorPlace returns the place of the weight for what the corpus and the dictionary say of a candidate.
-func (s *sentence) priorPlace(c candidate) uint32 {
+func (s *focus) priorPlace(c candidate) uint32 {
 	if c.index == foreign {
 		return 128 + c.analysis.Prior()
 	}
@@ -107,7 +93,7 @@ func (s *sentence) priorPlace(c candidate) uint32 {
 }
 
 // describe sets the features of word i.
-func (s *sentence) describe(i int, frequent bool) {
+func (s *focus) describe(i int, frequent bool) {
 	around := (*[2*margin + 1]token)(s.tokens[i:])
 	before2, before, this, after, after2 := &around[0], &around[1], &around[2], &around[3], &around[4]
 	word := this.hash
@@ -124,13 +110,12 @@ func (s *sentence) describe(i int, frequent bool) {
 			feature(8, word, before.group<<16|after.group<<8|after2.group), feature(9, word, before2.hash+before.group))
 		return
 	}
-	w := s.words[i]
-	chars, types := s.text.Runes[w.Start:w.End], s.text.Types[w.Start:w.End]
+	w := s.Words[i]
+	chars, types := s.Text.Runes[w.Start:w.End], s.Text.Types[w.Start:w.End]
 	last := len(chars) - 1
-	class := s.lexicon.Classes[this.entry]
 	shape := uint32(types[0])<<8 | uint32(types[last])<<4 | uint32(min(last, 8))
 	s.byGroup = append(s.byGroup,
-		feature(20, shape, uint32(class&(lexicon.SourceField|lexicon.GroupField))),
+		feature(20, shape, uint32(this.class&(lexicon.SourceField|lexicon.GroupField))),
 		feature(21, 0, uint32(chars[0])), feature(22, 0, uint32(chars[last])),
 		feature(23, uint32(chars[max(last-1, 0)]), uint32(chars[last])), feature(24, uint32(chars[0]), uint32(chars[min(1, last)])),
 		feature(25, 0, before.hash), feature(26, after.hash, after2.hash), feature(27, after.hash, after2.group),

@@ -62,10 +62,9 @@ func (s *speller) lemma(w Word, a lexicon.Analysis) string {
 	return s.out.String()[start:]
 }
 
-func (s *speller) reading(w Word, a lexicon.Analysis) string {
-	rule := s.Lexicon.Reading(a)
+func (s *speller) reading(w Word, rule lexicon.Rule, replaced int) string {
 	if rule != "" && !s.katakana {
-		replaced, with := rule.Parts()
+		_, with := rule.Parts()
 		if replaced == w.End-w.Start {
 			return with
 		}
@@ -129,7 +128,7 @@ func (s *speller) guess(w Word) {
 			continue
 		}
 		if length, rule := s.knownPart(s.text.Runes[i:w.End]); length > 1 {
-			s.read(Word{i, i + length}, rule)
+			s.read(Word{Start: i, End: i + length}, rule)
 			i += length - 1
 			continue
 		}

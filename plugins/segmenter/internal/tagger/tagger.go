@@ -9,6 +9,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -56,7 +57,11 @@ func (t *Tagger) Save(f *modelfile.File) {
 }
 
 // A Word is the characters of a normalised sentence from Start up to End.
-type Word struct{ Start, End int }
+type Word struct {
+	Start, End int
+	// Listed marks a word of the user's dictionary. If the lexicon lacks it, its ending is not taken for an inflection.
+	Listed bool
+}
 
 // A Result is the analysis of one word.
 type Result struct {
@@ -65,44 +70,90 @@ type Result struct {
 	Lemma, Reading string
 }
 
-// A Worker tags one sentence at a time, reusing its memory.
+// A Sentence is a text with its words.
+type Sentence struct {
+	Original string
+	Text     *text.Normalized
+	Words    []Word
+}
+
+// A Worker holds the memory that Tag reuses.
 type Worker struct {
-	sentence
+	lookup lookup
+	focus  focus
+	// unspelled holds the words whose lemma or reading the lexicon does not have in full.
+	unspelled []unspelled
 	// spelled holds the lemmas and readings that are part of neither the text nor the model.
 	spelled strings.Builder
 }
 
-// Tag appends the analysis of each word of a sentence, given also in its original form.
-func (t *Tagger) Tag(w *Worker, results []Result, original string, normal *text.Normalized, words []Word) []Result {
-	w.set(t.Lexicon, normal, words)
-	mask := uint32(len(t.weights) - 1)
-	for i, word := range words {
-		candidates := w.candidates(i)
-		best := candidates[0].analysis
-		if len(candidates) > 1 {
-			w.describe(i, best.Frequent())
-			most := int32(math.MinInt32)
-			for _, c := range candidates {
-				score := int32(t.weights[w.priorPlace(c)&mask])
-				for _, feature := range w.byWord {
-					score += int32(t.weights[(feature+c.index)&mask])
-				}
-				for _, feature := range w.byTag {
-					score += int32(t.weights[(feature+uint32(c.analysis.Tag()))&mask])
-				}
-				for _, feature := range w.byGroup {
-					score += int32(t.weights[(feature+c.group)&mask])
-				}
-				if score > most {
-					best, most = c.analysis, score
-				}
+type unspelled struct {
+	result, sentence int
+	word             Word
+	analysis         lexicon.Analysis
+	reading          lexicon.Rule
+	replaced         int
+}
+
+// Tag appends the analysis of each word of some sentences.
+func (t *Tagger) Tag(w *Worker, results []Result, sentences []Sentence) []Result {
+	lex, f := t.Lexicon, &w.focus
+	w.lookup.find(lex, sentences)
+	f.lexicon, f.tokens, w.unspelled = lex, w.lookup.tokens, w.unspelled[:0]
+	for k, s := range sentences {
+		f.Sentence = s
+		for i, word := range s.Words {
+			c := t.best(f, i)
+			f.choose(i, c.analysis.Tag())
+			lemma, reading := lex.Spelling(int(f.tokens[i+margin].entry), int(c.index))
+			if reading == "" || t.katakana {
+				w.unspelled = append(w.unspelled, unspelled{result: len(results), sentence: k, word: word, analysis: c.analysis})
 			}
+			results = append(results, Result{lex.Tags[c.analysis.Tag()], lemma, reading})
 		}
-		w.choose(i, best.Tag())
-		s := speller{t, &w.spelled, original, normal}
-		results = append(results, Result{t.Lexicon.Tags[best.Tag()], s.lemma(word, best), s.reading(word, best)})
+		f.tokens = f.tokens[margin+len(s.Words):]
+	}
+	// The rules of rare words are seldom in the cache, and short loops let their loads overlap.
+	for i := range w.unspelled {
+		w.unspelled[i].reading = lex.Reading(w.unspelled[i].analysis)
+	}
+	for i := range w.unspelled {
+		if u := &w.unspelled[i]; u.reading != "" {
+			u.replaced, _ = u.reading.Parts()
+		}
+	}
+	for i := range w.unspelled {
+		u := &w.unspelled[i]
+		s := speller{t, &w.spelled, sentences[u.sentence].Original, sentences[u.sentence].Text}
+		results[u.result].Lemma, results[u.result].Reading = s.lemma(u.word, u.analysis), s.reading(u.word, u.reading, u.replaced)
 	}
 	return results
+}
+
+// best returns the candidate for word i that scores highest.
+func (t *Tagger) best(s *focus, i int) candidate {
+	candidates := s.candidates(i)
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	s.describe(i, candidates[0].analysis.Frequent())
+	weights, mask := t.weights, uint32(len(t.weights)-1)
+	best, most := 0, int32(math.MinInt32)
+	for k, c := range candidates {
+		score := int32(weights[s.priorPlace(c)&mask])
+		for _, feature := range s.byWord {
+			score += int32(weights[(feature+c.index)&mask])
+		}
+		for _, feature := range s.byTag {
+			score += int32(weights[(feature+uint32(c.analysis.Tag()))&mask])
+		}
+		for _, feature := range s.byGroup {
+			score += int32(weights[(feature+c.group)&mask])
+		}
+		best += (k - best) * linear.One(score > most)
+		most = max(most, score)
+	}
+	return candidates[best]
 }
 
 // SymbolTag returns the likeliest tag of a symbol that the lexicon lacks.

@@ -24,8 +24,8 @@ type Job struct {
 	Epochs int
 	// Words returns all the words of a sentence: those that are known, and a model's for the rest.
 	Words func(*corpus.Sentence) []Word
-	// Dev returns the Dev of a stage that trains this tagger, or nil.
-	Dev func(*Tagger) func(context.Context) (float64, error)
+	// DevOf returns the Dev of a stage that trains this tagger, or nil.
+	DevOf func(*Tagger) func(context.Context) (float64, error)
 }
 
 type example struct {
@@ -35,7 +35,8 @@ type example struct {
 }
 
 type trainer struct {
-	sentence
+	focus
+	lookup  lookup
 	tagger  *Tagger
 	weights *linear.Weights
 	// places holds those of each candidate's weights, end to end.
@@ -55,28 +56,14 @@ func Train(ctx context.Context, job Job) (*Tagger, error) {
 			t.tagger.katakana = base.katakana
 		}
 	} else {
-		t.tagger.weights = make([]int8, 1<<min(21, max(16, bits.Len(uint(tagged))+4)))
+		t.tagger.weights = make([]int8, 1<<min(19, max(16, bits.Len(uint(tagged))+4)))
 	}
-	t.weights = linear.New(len(t.tagger.weights), 0.15, 0.1)
-	for i, weight := range t.tagger.weights {
-		t.weights.Values[i] = float32(weight) / scale
-	}
-	stage := train.Stage[float32]{
-		Name: "tagger", Epochs: job.Epochs, Patience: 3, Weights: [][]float32{t.weights.Values}, State: t.weights.State(),
-		Epoch: func(ctx context.Context, epoch train.Epoch) (float64, error) {
-			return linear.Pass(ctx, epoch, len(examples), func(i int) (float64, int) {
-				return t.learn(job.Lexicon.Without[examples[i].Fold], examples[i])
-			})
-		},
-	}
-	if dev := job.Dev(t.tagger); dev != nil {
-		stage.Dev = func(ctx context.Context) (float64, error) {
-			t.quantize()
-			return dev(ctx)
-		}
-	}
-	_, err := train.Fit(ctx, job.Run, stage)
-	t.quantize()
+	t.weights = linear.New(len(t.tagger.weights), linear.Dequantize(t.tagger.weights, scale), 0.12, 0.1)
+	err := linear.Fit(ctx, job.Run, linear.Stage{
+		Name: "tagger", Epochs: job.Epochs, Weights: t.weights, Examples: len(examples), Dev: job.DevOf(t.tagger),
+		Learn: func(i int) (float64, int) { return t.learn(job.Lexicon.Without[examples[i].Fold], examples[i]) },
+		Store: func() { linear.Quantize(t.tagger.weights, t.weights.Values, scale) },
+	})
 	return t.tagger, err
 }
 
@@ -113,14 +100,10 @@ func readsInKatakana(c *corpus.Corpus) bool {
 	return balance > 0
 }
 
-func (t *trainer) quantize() {
-	for i, weight := range t.weights.Values {
-		t.tagger.weights[i] = linear.Quantize(weight, scale)
-	}
-}
-
 func (t *trainer) learn(lex *lexicon.Lexicon, e example) (loss float64, choices int) {
-	t.set(lex, &e.Text, e.words)
+	t.Sentence = Sentence{Text: &e.Text, Words: e.words}
+	t.lookup.find(lex, []Sentence{t.Sentence})
+	t.lexicon, t.tokens = lex, t.lookup.tokens
 	for i, answer := range e.answers {
 		candidates := t.candidates(i)
 		if len(candidates) == 1 {

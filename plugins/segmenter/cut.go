@@ -1,0 +1,121 @@
+package segmenter
+
+import (
+	"slices"
+
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// A word is the characters of a window from start up to end, and its index in the document's tokens.
+type word struct{ start, end, token int32 }
+
+// cutting is a worker's memory for finding words.
+type cutting struct {
+	// cuts has an element before each character of a window, and one after the last.
+	cuts [][]bool
+	ends []int32
+	// open is the layer that the worker's ranges belong to.
+	open *sdk.Layer
+	// words holds those of the whole batch, for the tagger.
+	words []word
+}
+
+// findCuts sets c.cuts for each text.
+func (c *cutting) findCuts(model cutter, texts []text.Normalized) {
+	for len(c.cuts) < len(texts) {
+		c.cuts = append(c.cuts, nil)
+	}
+	for i := range texts {
+		n := texts[i].Len() + 1
+		c.cuts[i] = slices.Grow(c.cuts[i][:0], n)[:n]
+		clear(c.cuts[i])
+	}
+	grouped, cutsGroups := model.(groupCutter)
+	if cutsGroups {
+		grouped.CutAll(texts, c.cuts)
+	}
+	for i := range texts {
+		t, cuts := &texts[i], c.cuts[i]
+		if !cutsGroups && t.Len() > 0 {
+			model.Cut(t, cuts)
+		}
+		for at, kind := range t.Types {
+			if kind == text.Space {
+				cuts[at], cuts[at+1] = true, true
+			}
+		}
+		for at := 1; !t.Plain && at < t.Len(); at++ {
+			cuts[at] = cuts[at] && t.CanCut(at)
+		}
+		cuts[0], cuts[t.Len()] = true, true
+	}
+}
+
+// appendWords appends the stretches between cuts, but for spaces.
+func (c *cutting) appendWords(words []word, t *text.Normalized, cuts []bool) []word {
+	c.ends = slices.Grow(c.ends[:0], len(cuts))[:len(cuts)]
+	ends, count := c.ends, 0
+	for at, isCut := range cuts {
+		ends[count] = int32(at)
+		count += linear.One(isCut)
+	}
+	for i := 1; i < count; i++ {
+		if t.Types[ends[i-1]] != text.Space {
+			words = append(words, word{start: ends[i-1], end: ends[i]})
+		}
+	}
+	return words
+}
+
+// cut finds the tokens of a group of windows.
+func (a *annotator) cut(w *worker, group []window) {
+	w.findCuts(a.cutter, w.texts[:len(group)])
+	for i := range group {
+		window, t := &group[i], &w.texts[i]
+		if window.tokens != w.open {
+			w.flush()
+			w.open = window.tokens
+		}
+		if a.user != nil {
+			a.user.Apply(t, w.cuts[i], a.isOrdinary)
+		}
+		if a.tagger == nil {
+			w.words = w.words[:0]
+		}
+		before := len(w.words)
+		w.words = w.appendWords(w.words, t, w.cuts[i])
+		window.firstToken, window.wordCount = len(w.ranges), len(w.words)-before
+		w.ranges = appendTokens(w.ranges, t, window.origin, w.words[before:])
+		window.tokenCount = len(w.ranges) - window.firstToken
+	}
+}
+
+// appendTokens appends a token for each word, and one for each run of invisible characters that lies
+// within no word. The words around such a run are then just what they would be without it.
+func appendTokens(tokens []sdk.Range, t *text.Normalized, origin int, words []word) []sdk.Range {
+	invisible := t.Invisible
+	for i := range words {
+		r := t.Range(int(words[i].start), int(words[i].end))
+		for ; len(invisible) > 0 && invisible[0].Start < r.End; invisible = invisible[1:] {
+			if invisible[0].Start < r.Start {
+				tokens = append(tokens, sdk.Range{Start: origin + invisible[0].Start, End: origin + invisible[0].End})
+			}
+		}
+		words[i].token = int32(len(tokens))
+		tokens = append(tokens, sdk.Range{Start: origin + r.Start, End: origin + r.End})
+	}
+	for _, r := range invisible {
+		tokens = append(tokens, sdk.Range{Start: origin + r.Start, End: origin + r.End})
+	}
+	return tokens
+}
+
+// flush gives the open layer all its tokens at once, so that it is allocated once.
+func (w *worker) flush() {
+	if w.open != nil {
+		w.open.Extend(w.ranges)
+	}
+	w.open, w.ranges = nil, w.ranges[:0]
+}
