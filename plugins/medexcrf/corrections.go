@@ -14,14 +14,16 @@ const longestName = 16
 // corrections returns the changes to a model's lexicon that corrected sentences call for, so that
 // they hold in other sentences too. A name that the model missed altogether is added. One that it
 // found at least twice, and that is never part of a mention, becomes a plain word.
-func corrections(old *plus, sentences []mention.Sentence) []lexicon.Entry {
+func corrections(old *plus, sentences []mention.Lesson) []lexicon.Entry {
 	missed, kept, refused := map[string]bool{}, map[string]bool{}, map[string]int{}
 	var scratch mention.Scratch
 	for _, s := range sentences {
-		found := old.finder.Find(nil, &scratch, s.Runes, s.Types, nil)
+		found := old.finder.Find(nil, &scratch, s.Sentence, nil)
 		for _, gold := range s.Mentions {
 			name := s.Runes[gold.Start:gold.End]
-			if class, _, _ := old.lexicon.Lookup(name); !class.IsName() && 1 < len(name) && len(name) <= longestName && !slices.ContainsFunc(found, gold.Overlaps) {
+			class, _, _ := old.lexicon.Lookup(name)
+			isNew := !class.IsName() && 1 < len(name) && len(name) <= longestName && !slices.ContainsFunc(found, gold.Overlaps)
+			if isNew || old.finder.Anchored && !mention.HasAnchor(old.lexicon, s.Sentence, gold) {
 				missed[string(name)] = true
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/chain"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/cue"
@@ -29,6 +30,8 @@ type paper struct {
 type paperSettings struct {
 	// Standard is that of the tokens which the word model learned from.
 	Standard string `json:"standard,omitempty"`
+	// Tags lists which of pos and reading those tokens had.
+	Tags []string `json:"tags,omitempty"`
 }
 
 func templatesOf(variant string) (chain.Templates, bool) {
@@ -49,7 +52,7 @@ func openPaper(file *modelfile.File, cuesPath string) (*paper, error) {
 	p := &paper{}
 	templates, words := templatesOf(file.Record.Variant)
 	if words {
-		p.needs = []sdk.LayerSpec{{Name: "tokens", Standard: settings.Standard, Attributes: nil}}
+		p.needs = []sdk.LayerSpec{{Name: "tokens", Standard: settings.Standard, Attributes: attributes(sdk.String, settings.Tags...)}}
 	}
 	var err error
 	p.model, err = chain.Load(file, templates)
@@ -110,8 +113,12 @@ func trainPaper(ctx context.Context, job sdk.Job, corpus []labelled, from, file 
 		return errNoText
 	}
 	if words && from == nil {
-		attributes := corpus[0].Layer("tokens").Spec()
-		settings.Standard = attributes.Standard
+		settings.Standard = corpus[0].Layer("tokens").Spec().Standard
+		for _, tag := range []string{"pos", "reading"} {
+			if slices.ContainsFunc(corpus, func(doc labelled) bool { return slices.Max(append(doc.Layer("tokens").Strings(tag), "")) != "" }) {
+				settings.Tags = append(settings.Tags, tag)
+			}
+		}
 	}
 	trainer.Start()
 	run, err := train.NewRun(job)

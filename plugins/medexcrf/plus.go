@@ -31,6 +31,10 @@ type plus struct {
 	listed mention.Dictionary
 }
 
+type plusSettings struct {
+	Anchored bool `json:"anchored"`
+}
+
 func openPlus(file *modelfile.File, cuesPath string, dictionary *icd.Dictionary) (p *plus, err error) {
 	p = &plus{}
 	if dictionary != nil {
@@ -42,6 +46,11 @@ func openPlus(file *modelfile.File, cuesPath string, dictionary *icd.Dictionary)
 	if p.finder, err = mention.Load(file, p.lexicon); err != nil {
 		return nil, err
 	}
+	var settings plusSettings
+	if err := file.Settings(&settings); err != nil {
+		return nil, err
+	}
+	p.finder.Anchored = settings.Anchored
 	if p.judger, err = certainty.Load(file); err != nil {
 		return nil, err
 	}
@@ -49,10 +58,11 @@ func openPlus(file *modelfile.File, cuesPath string, dictionary *icd.Dictionary)
 	return p, err
 }
 
-func (p *plus) save(file *modelfile.File) {
+func (p *plus) save(file *modelfile.File) error {
 	p.lexicon.Save(file)
 	p.finder.Save(file)
 	p.judger.Save(file)
+	return file.SetSettings(plusSettings{p.finder.Anchored})
 }
 
 var builtinGrammar = sync.OnceValues(func() (*cue.Grammar, error) { return cue.New("") })
@@ -89,9 +99,10 @@ func (p *plus) find(found []finding, doc *sdk.Document, s *scratch) []finding {
 	n := &s.text
 	n.Set(doc.Text)
 	s.spans, s.mentions = s.spans[:0], s.mentions[:0]
+	note := !p.grammar.IsReport(n)
 	for start, end := range cue.Sentences(n) {
 		from := len(s.spans)
-		s.spans = p.finder.Find(s.spans, &s.finder, n.Runes[start:end], n.Types[start:end], p.listed)
+		s.spans = p.finder.Find(s.spans, &s.finder, sentenceOf(n, start, end, note), p.listed)
 		for _, span := range s.spans[from:] {
 			s.mentions = append(s.mentions, cue.Mention{Start: start + span.Start, End: start + span.End})
 		}
@@ -100,7 +111,7 @@ func (p *plus) find(found []finding, doc *sdk.Document, s *scratch) []finding {
 	taken := 0
 	for i := range s.mentions {
 		m := &s.mentions[i]
-		f := p.describe(doc.Text, n, m)
+		f := p.describe(doc.Text, n, m, note)
 		// Two mentions can share a grapheme cluster, which goes to the first.
 		f.Range = n.Range(m.Start, m.End)
 		if f.Start = max(f.Start, taken); f.Start < f.End && !m.Heading {
@@ -116,6 +127,7 @@ func (p *plus) judge(found []finding, doc *sdk.Document, ranges []sdk.Range, s *
 		return found
 	}
 	s.text.Set(doc.Text)
+	note := !p.grammar.IsReport(&s.text)
 	order := make([]int, len(ranges))
 	for i := range order {
 		order[i] = i
@@ -129,10 +141,14 @@ func (p *plus) judge(found []finding, doc *sdk.Document, ranges []sdk.Range, s *
 	from := len(found)
 	found = append(found, make([]finding, len(ranges))...)
 	for k, i := range order {
-		found[from+i] = p.describe(doc.Text, &s.text, &s.mentions[k])
+		found[from+i] = p.describe(doc.Text, &s.text, &s.mentions[k], note)
 		found[from+i].Range = ranges[i]
 	}
 	return found
+}
+
+func sentenceOf(n *text.Normalized, start, end int, note bool) mention.Sentence {
+	return mention.Sentence{Runes: n.Runes[start:end], Types: n.Types[start:end], Note: note}
 }
 
 func mentionAt(n *text.Normalized, r sdk.Range) cue.Mention {
@@ -140,8 +156,8 @@ func mentionAt(n *text.Normalized, r sdk.Range) cue.Mention {
 }
 
 // describe returns all but the range of a mention that the grammar has read.
-func (p *plus) describe(original string, n *text.Normalized, m *cue.Mention) finding {
-	label, probability := p.judger.Judge(n.Runes, m)
+func (p *plus) describe(original string, n *text.Normalized, m *cue.Mention, note bool) finding {
+	label, probability := p.judger.Judge(n.Runes, m, note)
 	f := finding{certainty: label.String(), subject: m.Subject.String(), time: m.Time.String(), section: m.Section, score: probability}
 	if label == m.Certainty && m.CueStart < m.CueEnd {
 		r := n.Range(m.CueStart, m.CueEnd)

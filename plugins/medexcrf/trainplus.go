@@ -24,7 +24,7 @@ var (
 
 // lessons is a corpus as the two parts of char-plus learn from it.
 type lessons struct {
-	sentences []mention.Sentence
+	sentences []mention.Lesson
 	examples  []certainty.Example
 	// crossing counts the findings that do not lie within one sentence.
 	crossing int
@@ -38,15 +38,16 @@ func newLessons(corpus []labelled, grammar *cue.Grammar, isPrimer bool) (l lesso
 		for i, r := range doc.ranges {
 			mentions[i] = mentionAt(n, r)
 		}
+		note := !grammar.IsReport(n)
 		grammar.Read(n, mentions)
 		for i, gold := range doc.certainties {
 			if gold != cue.None {
-				l.examples = append(l.examples, certainty.NewExample(n.Runes, &mentions[i], gold))
+				l.examples = append(l.examples, certainty.NewExample(n.Runes, &mentions[i], note, gold))
 			}
 		}
 		l.crossing += len(mentions)
 		for start, end := range cue.Sentences(n) {
-			s := mention.Sentence{Runes: n.Runes[start:end], Types: n.Types[start:end], Primer: isPrimer}
+			s := mention.Lesson{Sentence: sentenceOf(n, start, end, note), Primer: isPrimer}
 			for ; len(mentions) > 0 && mentions[0].Start < end; mentions = mentions[1:] {
 				if m := mentions[0]; start <= m.Start && m.Start < m.End && m.End <= end {
 					s.Mentions = append(s.Mentions, mention.Span{Start: m.Start - start, End: m.End - start})
@@ -106,8 +107,7 @@ func trainPlus(ctx context.Context, job sdk.Job, corpus []labelled, from, file *
 	if err := model.fit(ctx, job, finder, judger); err != nil {
 		return err
 	}
-	model.save(file)
-	return nil
+	return model.save(file)
 }
 
 // fit trains p's finder and then its judger.

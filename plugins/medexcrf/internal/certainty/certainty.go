@@ -59,7 +59,7 @@ func Load(f *modelfile.File) (*Model, error) {
 const specific = 4
 
 // appendRows appends the rows of a mention's features.
-func appendRows(rows []uint16, runes []rune, m *cue.Mention) []uint16 {
+func appendRows(rows []uint16, runes []rune, m *cue.Mention, note bool) []uint16 {
 	start, end := m.Start, m.End
 	for start > max(0, m.Start-window) && !cue.EndsSentence(runes, start-1) {
 		start--
@@ -70,6 +70,10 @@ func appendRows(rows []uint16, runes []rune, m *cue.Mention) []uint16 {
 	following := func(n int) feature.Key { return feature.Text(runes[m.End:min(end, m.End+n)]) }
 	preceding := func(n int) feature.Key { return feature.Text(runes[max(start, m.Start-n):m.Start]) }
 	verdict := feature.Key(m.Certainty)
+	// What a report says in general, a note says of the patient, so the two share no weights.
+	if note {
+		verdict |= 8
+	}
 	add := func(template, value feature.Key) {
 		rows = append(rows, uint16((template<<8|verdict).With(value).With(0)>>(64-rowBits)))
 	}
@@ -95,6 +99,9 @@ func appendRows(rows []uint16, runes []rune, m *cue.Mention) []uint16 {
 		section = section.With(feature.Key(r))
 	}
 	add(14, section)
+	if note {
+		return rows
+	}
 	// Pairs of characters say what kind of sentence it is, whatever the cue.
 	verdict = 0
 	for i := m.End; i+1 < end; i++ {
@@ -127,12 +134,12 @@ func (m *Model) probabilities(verdict cue.Label, rows []uint16) scores {
 
 // Judge returns the certainty of a mention that the grammar has read, and its probability.
 // A cue of the user's own always stands.
-func (m *Model) Judge(runes []rune, mention *cue.Mention) (cue.Label, float64) {
+func (m *Model) Judge(runes []rune, mention *cue.Mention, note bool) (cue.Label, float64) {
 	if mention.Own {
 		return mention.Certainty, 1
 	}
 	var rows [16 + 2*window]uint16
-	p := m.probabilities(mention.Certainty, appendRows(rows[:0], runes, mention))
+	p := m.probabilities(mention.Certainty, appendRows(rows[:0], runes, mention, note))
 	best := slices.Index(p[:], slices.Max(p[:]))
 	return cue.Positive + cue.Label(best), float64(p[best])
 }

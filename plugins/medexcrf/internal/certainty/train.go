@@ -23,8 +23,8 @@ type Example struct {
 }
 
 // NewExample returns the example of a mention that the grammar has read.
-func NewExample(runes []rune, m *cue.Mention, gold cue.Label) Example {
-	return Example{m.Certainty, gold, appendRows(nil, runes, m)}
+func NewExample(runes []rune, m *cue.Mention, note bool, gold cue.Label) Example {
+	return Example{m.Certainty, gold, appendRows(nil, runes, m, note)}
 }
 
 // A Trainer learns a Model by AdaGrad.

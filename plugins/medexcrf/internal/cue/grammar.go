@@ -37,11 +37,12 @@ const (
 	join
 	cause
 	stop
+	mark
 )
 
 var labelNames = []string{
 	"", "positive", "negative", "suspected", "general", "patient", "family", "other", "present", "past",
-	"pass", "verb", "adverbial", "join", "cause", "stop",
+	"pass", "verb", "adverbial", "join", "cause", "stop", "mark",
 }
 
 func (l Label) String() string { return labelNames[l] }
@@ -66,13 +67,14 @@ const (
 	sentence
 	reported
 	within
+	report
 	sections
 	tables
 )
 
 var tableNames = []string{
 	"after", "after positive", "after negative", "after suspected", "after general",
-	"before", "sentence", "reported", "within", "sections",
+	"before", "sentence", "reported", "within", "report", "sections",
 }
 
 func (t table) allows(l Label) bool {
@@ -83,6 +85,8 @@ func (t table) allows(l Label) bool {
 		return l.isCertainty() || l.isSubject() || l.isTime()
 	case sentence:
 		return l.isSubject() || l.isTime()
+	case report:
+		return l == mark
 	case reported:
 		return l == Patient
 	}
@@ -126,6 +130,8 @@ type Grammar struct {
 	trie    *text.Trie
 	entries []entry
 	index   map[string]int
+	// starts has a filter for each table.
+	starts [sections]filter
 }
 
 // New compiles the built-in grammar with a user's rules, which may be empty. An
@@ -175,6 +181,7 @@ func (g *Grammar) add(source string, given wordlist.Names, own bool) (wordlist.N
 				g.entries[i].section = line.Label
 			} else {
 				g.entries[i].in[t].set(label, own)
+				g.starts[t].add(word)
 			}
 		}
 	}
@@ -209,52 +216,3 @@ func classify(line wordlist.Line) (table, Label, error) {
 	return 0, 0, fmt.Errorf("a line of [%s] starts with a label and a colon; use one of %s", tableNames[t], strings.Join(allowed, ", "))
 }
 
-// match returns the longest word of a table that starts at runes[at], and where it
-// ends. The end of runes and a line break read as 。 With no such word, end is at.
-func (g *Grammar) match(t table, runes []rune, at int) (found *entry, end int) {
-	end = at
-	node := g.trie.Root()
-	for i := at; i <= len(runes); i++ {
-		r, last := '。', i == len(runes) || runes[i] == '\n'
-		if !last {
-			r = runes[i]
-		}
-		var ok bool
-		if node, ok = g.trie.Step(node, g.trie.Code(r)); !ok {
-			break
-		}
-		if value, ok := node.Value(); ok {
-			if e := &g.entries[value]; t == sections && e.section != "" || t != sections && e.in[t] != (meaning{}) {
-				found, end = e, i+1
-				if last {
-					end = i
-				}
-			}
-		}
-		if last {
-			break
-		}
-	}
-	return found, end
-}
-
-// matchBefore returns the longest word of [before] that ends at runes[at], and where it starts.
-func (g *Grammar) matchBefore(runes []rune, types []text.CharType, at int) (found meaning, start int) {
-	start = at
-	node := g.trie.Root()
-	for i := at - 1; i >= 0; i-- {
-		var ok bool
-		if node, ok = g.trie.Step(node, g.trie.Code(runes[i])); !ok {
-			break
-		}
-		if value, ok := node.Value(); ok && g.entries[value].in[before] != (meaning{}) && startsWord(types, i) {
-			found, start = g.entries[value].in[before], i
-		}
-	}
-	return found, start
-}
-
-// startsWord is false within a run of kanji or letters, where 夫 is part of 丈夫.
-func startsWord(types []text.CharType, i int) bool {
-	return i == 0 || types[i] != types[i-1] || types[i] != text.Kanji && types[i] != text.Letter
-}

@@ -54,6 +54,12 @@ func (g *Grammar) Read(n *text.Normalized, mentions []Mention) {
 	}
 }
 
+// IsReport reports whether a text is written as a case report or a radiology report, not as a note.
+func (g *Grammar) IsReport(n *text.Normalized) bool {
+	e, _, _ := g.next(report, n.Runes, 0, n.Len())
+	return e != nil
+}
+
 // fill gives m whatever of a meaning it lacks. The cue is the characters from start up to end.
 func (m *Mention) fill(from meaning, start, end int) {
 	if m.Certainty == None && from.step.isCertainty() {
@@ -119,6 +125,15 @@ func (r reader) readFrom(m *Mention, at int, next *Mention) {
 			verbStart, marked = -1, marked || verbStart >= 0 || r.types[at] == text.Hiragana && !word.joins
 		case word.step == stop, m.Certainty != None:
 			return
+		case word.joins && !marked && verbStart < 0 && !isComma(r.runes[at]):
+			// The list goes on with a noun that is no finding, as in 滲出液・ポケット形成なし.
+			item := end
+			for end < min(item+nounReach, len(r.runes)) && r.isNoun(end) && (end == item || !r.startsCue(end)) {
+				end++
+			}
+			if end == item {
+				return
+			}
 		default:
 			if end = r.skipAside(at, marked && verbStart < 0); end == at {
 				return
@@ -126,6 +141,11 @@ func (r reader) readFrom(m *Mention, at int, next *Mention) {
 		}
 		at = end
 	}
+}
+
+func (r reader) startsCue(at int) bool {
+	e, _ := r.match(after, r.runes, at)
+	return e != nil && (e.in[after].step.isCertainty() || e.in[after].step == verb)
 }
 
 func isComma(r rune) bool { return r == '、' || r == ',' }
@@ -212,25 +232,22 @@ func (r reader) readBefore(mentions []Mention) {
 			at, held = from, meaning{}
 		}
 		for at < m.End {
-			e, end := r.match(sentence, r.runes, at)
-			if e == nil {
-				at++
-				continue
+			e, start, end := r.next(sentence, r.runes, at, m.End)
+			if at = end; e == nil {
+				break
 			}
 			found := e.in[sentence]
-			if found.subject != None && at < m.Start && (found.subject == Patient || startsWord(r.types, at)) {
+			if found.subject != None && start < m.Start && (found.subject == Patient || startsWord(r.types, start)) {
 				held.subject, heldAt = found.subject, end
 			}
 			if found.time != None && end <= m.End {
 				held.time = found.time
 			}
-			at = end
 		}
 		if held.subject > Patient && (m.Start > heldAt+personReach || r.isReported(m.End)) {
 			held.subject = None
 		}
-		// A word that only ends another's reach leaves the section to decide.
-		m.fill(meaning{subject: held.subject, time: held.time}, 0, 0)
+		m.fill(held, 0, 0)
 		heldAt = m.End
 	}
 }
@@ -246,10 +263,10 @@ func (r reader) sentenceStart(least, at int) int {
 }
 
 func (r reader) isReported(at int) bool {
-	for i := at; i < min(at+personReach, len(r.runes)) && !EndsSentence(r.runes, i) && !isComma(r.runes[i]); i++ {
-		if e, _ := r.match(reported, r.runes, i); e != nil {
-			return true
-		}
+	end := at
+	for end < min(at+personReach, len(r.runes)) && !EndsSentence(r.runes, end) && !isComma(r.runes[end]) {
+		end++
 	}
-	return false
+	e, _, _ := r.next(reported, r.runes, at, end)
+	return e != nil
 }

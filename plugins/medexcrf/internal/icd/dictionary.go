@@ -21,7 +21,7 @@ const longestName = 200
 // A Dictionary is safe for concurrent use.
 type Dictionary struct {
 	entries []Entry
-	// exact finds an entry by its surface as written and in normal form, and spelled by that folded.
+	// exact finds an entry by its surface as written, and spelled by any spelling of it.
 	exact, spelled map[string]int32
 	// coded holds the surfaces that have a code, with each character folded.
 	coded   *text.Trie
@@ -72,6 +72,13 @@ func New(entries []Entry) (*Dictionary, error) {
 
 // category returns the first three characters of a code, which name the disease without its detail.
 func category(code string) string { return code[:min(3, len(code))] }
+
+func (d *Dictionary) categoryOf(i int32) string {
+	if i == ambiguous {
+		return ""
+	}
+	return category(d.entries[i].Code)
+}
 
 // findingRune folds a character for finding mentions. Letters keep their case, or the AS of aortic stenosis would be found in English.
 func findingRune(r rune) rune {

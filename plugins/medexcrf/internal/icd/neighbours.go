@@ -1,189 +1,219 @@
 package icd
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-	"strings"
-	"sync"
+	"iter"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-var MinShare, MinCount, Prior = 0.85, 2, 0.5
+// A place is where in a name an edit is made.
+type place uint8
 
-// An edit is a piece of a name that is left out, at its start, within it or at its end.
+const (
+	atStart place = iota
+	within
+	atEnd
+)
+
+// An edit is a piece of a name that is left out.
 type edit struct {
 	piece string
-	place uint8
+	place place
 }
 
 // A tally counts the pairs of listed names that differ by an edit, and those of them that are in one category.
 type tally struct{ pairs, agreeing int32 }
 
-// neighbours finds the listed name that differs from an unlisted one by an edit which, by the
-// dictionary's own evidence, does not change a code; or by a slip in a long word of kana or letters.
+var LeastTrust, Doubt = 0.85, 0.5
+
+const (
+	// longestPiece is the most characters that an edit leaves out at either end, and longestInner within a name.
+	longestPiece, longestInner = 6, 3
+	// shortestSlipped is the fewest characters of a name that a slip is looked for in.
+	shortestSlipped = 6
+)
+
+// optional lists the pieces that people write or leave out at will, as in 高血圧症 and 糖尿病性腎症.
+var optional = []edit{{"症", atEnd}, {"性", within}, {"型", within}, {"部", within}}
+
+// neighbours finds the listed name that differs from an unlisted one by edits which, on the dictionary's own
+// evidence, do not change a code, or by one slip in a long word of kana or letters. Plain edit
+// distance would not do: 胃癌 and 肺癌 are as near as names get.
 type neighbours struct {
 	*Dictionary
 	edits map[edit]tally
-	// harmless lists the edits that the evidence clears, in a fixed order.
-	harmless []edit
-	// byPair lists, for each pair of characters, the keys that may hold a slip.
+	// byPair lists the long keys by their first two characters and by their last two. One slip leaves either pair whole.
 	byPair map[[2]rune][]string
-	cache  sync.Map
-}
-
-const longestPiece = 6
-
-// deletions yields each way to leave one piece out of a name, with at least two characters left.
-func deletions(key string, yield func(rest string, e edit)) {
-	var cuts []int
-	for i := range key {
-		cuts = append(cuts, i)
-	}
-	cuts = append(cuts, len(key))
-	n := len(cuts) - 1
-	for i := range n {
-		for j := i + 1; j <= min(n, i+longestPiece) && n-(j-i) >= 2; j++ {
-			e := edit{key[cuts[i]:cuts[j]], 1}
-			switch {
-			case i == 0:
-				e.place = 0
-				yield(key[cuts[j]:], e)
-			case j == n:
-				e.place = 2
-				yield(key[:cuts[i]], e)
-			case j-i <= 3:
-				yield(key[:cuts[i]]+key[cuts[j]:], e)
-			}
-		}
-	}
-}
-
-func (d *Dictionary) categoryOf(i int32) string {
-	if i == ambiguous {
-		return ""
-	}
-	return category(d.entries[i].Code)
 }
 
 func newNeighbours(d *Dictionary) *neighbours {
 	n := &neighbours{Dictionary: d, edits: map[edit]tally{}, byPair: map[[2]rune][]string{}}
+	for _, e := range optional {
+		n.edits[e] = tally{10, 10}
+	}
 	for key, i := range d.spelled {
-		deletions(key, func(rest string, e edit) {
-			if j, ok := d.spelled[rest]; ok && d.categoryOf(j) != "" {
+		for rest, e := range deletions(key) {
+			if j, ok := d.spelled[string(rest)]; ok && d.categoryOf(j) != "" {
 				t := n.edits[e]
 				if t.pairs++; d.categoryOf(i) == d.categoryOf(j) {
 					t.agreeing++
 				}
 				n.edits[e] = t
 			}
-		})
-	}
-	for _, e := range slices.SortedFunc(maps.Keys(n.edits), func(a, b edit) int {
-		return cmp.Or(strings.Compare(a.piece, b.piece), cmp.Compare(a.place, b.place))
-	}) {
-		if n.trust(e) >= MinShare && n.edits[e].pairs >= 10 {
-			n.harmless = append(n.harmless, e)
 		}
-	}
-	for key := range d.spelled {
-		if runes := []rune(key); len(runes) >= 6 {
-			first, last := [2]rune(runes), [2]rune(runes[len(runes)-2:])
-			n.byPair[first], n.byPair[last] = append(n.byPair[first], key), append(n.byPair[last], key)
+		for _, pair := range outerPairs(key) {
+			n.byPair[pair] = append(n.byPair[pair], key)
 		}
 	}
 	return n
 }
 
+func outerPairs(key string) [][2]rune {
+	runes := []rune(key)
+	if len(runes) < shortestSlipped {
+		return nil
+	}
+	return [][2]rune{[2]rune(runes), [2]rune(runes[len(runes)-2:])}
+}
+
+// deletions yields each way to leave one piece out of a name and keep at least two characters. The rest is overwritten by the next.
+func deletions(key string) iter.Seq2[[]byte, edit] {
+	return func(yield func([]byte, edit) bool) {
+		cuts := make([]int, 0, 32)
+		for i := range key {
+			cuts = append(cuts, i)
+		}
+		n := len(cuts)
+		cuts = append(cuts, len(key))
+		rest := make([]byte, 0, len(key))
+		for i := range n {
+			for j := i + 1; j <= min(n, i+longestPiece, i+n-2); j++ {
+				e := edit{key[cuts[i]:cuts[j]], within}
+				switch {
+				case i == 0:
+					e.place = atStart
+				case j == n:
+					e.place = atEnd
+				case j-i > longestInner:
+					continue
+				}
+				if !yield(append(append(rest, key[:cuts[i]]...), key[cuts[j]:]...), e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// trust is the share of pairs in which an edit keeps the category, lowered where there are few.
 func (n *neighbours) trust(e edit) float64 {
 	t := n.edits[e]
-	return float64(t.agreeing) / (float64(t.pairs) + Prior)
+	return float64(t.agreeing) / (float64(t.pairs) + Doubt)
 }
 
-var Stage int
+// A vote gathers the listed names near an unlisted one.
+type vote struct {
+	*Dictionary
+	best  int32
+	trust float64
+	// split says that two of them are in different categories.
+	split bool
+}
 
+func (v *vote) consider(key string, trust float64) {
+	i, ok := v.spelled[key]
+	if !ok || trust < LeastTrust {
+		return
+	}
+	v.split = v.split || v.trust > 0 && v.categoryOf(i) != v.categoryOf(v.best)
+	if trust > v.trust || trust == v.trust && i < v.best {
+		v.best, v.trust = i, trust
+	}
+}
+
+// nearest returns the entry for an unlisted key, or ambiguous if there is none or the near ones disagree.
 func (n *neighbours) nearest(key string) int32 {
-	best, bestTrust, split := int32(ambiguous), 0.0, false
-	consider := func(rest string, trust float64) {
-		i, ok := n.spelled[rest]
-		if !ok || trust < MinShare {
-			return
-		}
-		if bestTrust > 0 && n.categoryOf(i) != n.categoryOf(best) {
-			split = true
-		}
-		if trust > bestTrust || trust == bestTrust && i < best {
-			best, bestTrust = i, trust
+	v := vote{Dictionary: n.Dictionary, best: ambiguous}
+	for _, search := range []func(*vote, string){n.leaveOut, n.putIn, n.mendSlip, n.leaveOutTwice} {
+		if search(&v, key); v.trust > 0 {
+			break
 		}
 	}
-	Stage = 0
-	deletions(key, func(rest string, e edit) { consider(rest, n.trust(e)) })
-	if bestTrust == 0 {
-		Stage = 1
-		for _, e := range n.harmless {
-			switch e.place {
-			case 0:
-				consider(e.piece+key, n.trust(e))
-			case 2:
-				consider(key+e.piece, n.trust(e))
-			default:
-				for i := range key {
-					if i > 0 {
-						consider(key[:i]+e.piece+key[i:], n.trust(e))
-					}
-				}
-			}
-		}
-	}
-	if runes := []rune(key); bestTrust == 0 && len(runes) >= 6 {
-		Stage = 2
-		for _, pair := range [][2]rune{[2]rune(runes), [2]rune(runes[len(runes)-2:])} {
-			for _, other := range n.byPair[pair] {
-				if d := len(other) - len(key); -3 <= d && d <= 3 && isSlip(key, other) {
-					consider(other, 1)
-				}
-			}
-		}
-	}
-	if bestTrust == 0 {
-		Stage = 3
-		deletions(key, func(rest string, e edit) {
-			if t := n.trust(e); t >= MinShare {
-				deletions(rest, func(rest string, e edit) { consider(rest, t*n.trust(e)) })
-			}
-		})
-	}
-	if split {
+	if v.split {
 		return ambiguous
 	}
-	return best
+	return v.best
 }
 
+func (n *neighbours) leaveOut(v *vote, key string) {
+	for rest, e := range deletions(key) {
+		v.consider(string(rest), n.trust(e))
+	}
+}
+
+func (n *neighbours) leaveOutTwice(v *vote, key string) {
+	for rest, first := range deletions(key) {
+		if trust := n.trust(first); trust >= LeastTrust {
+			for shorter, second := range deletions(string(rest)) {
+				v.consider(string(shorter), trust*n.trust(second))
+			}
+		}
+	}
+}
+
+// putIn adds only the optional pieces. Any other would make the name say more than the note does.
+func (n *neighbours) putIn(v *vote, key string) {
+	for _, e := range optional {
+		if e.place == atEnd {
+			v.consider(key+e.piece, n.trust(e))
+			continue
+		}
+		for i := range key {
+			if i > 0 {
+				v.consider(key[:i]+e.piece+key[i:], n.trust(e))
+			}
+		}
+	}
+}
+
+func (n *neighbours) mendSlip(v *vote, key string) {
+	for _, pair := range outerPairs(key) {
+		for _, other := range n.byPair[pair] {
+			if more := len(other) - len(key); -utf8.UTFMax < more && more < utf8.UTFMax && isSlip(key, other) {
+				v.consider(other, 1)
+			}
+		}
+	}
+}
+
+// isSlip reports whether two names differ by one character of a long word in kana or letters.
 func isSlip(a, b string) bool {
 	if levenshtein.ComputeDistance(a, b) != 1 {
 		return false
 	}
-	x, y := []rune(a), []rune(b)
-	i := 0
-	for i < min(len(x), len(y)) && x[i] == y[i] {
-		i++
+	long, short := []rune(a), []rune(b)
+	if len(short) > len(long) {
+		long, short = short, long
 	}
-	if len(y) > len(x) {
-		x, y = y, x
+	at := 0
+	for at < len(short) && long[at] == short[at] {
+		at++
 	}
-	phonetic := func(r rune) bool {
+	// Keys are folded, so all their kana are hiragana, but for the long-vowel mark.
+	script := func(r rune) text.CharType { return min(text.TypeOf(r), text.Hiragana) }
+	spelled := func(r rune) bool {
 		t := text.TypeOf(r)
-		return t == text.Hiragana || t == text.Katakana || t == text.Letter
+		return text.Letter <= t && t <= text.Katakana && script(r) == script(long[at])
 	}
-	run := 0
-	for j := i; j < len(x) && phonetic(x[j]); j++ {
-		run++
+	start, end := at, at
+	for start > 0 && spelled(long[start-1]) {
+		start--
 	}
-	for j := i - 1; j >= 0 && phonetic(x[j]); j-- {
-		run++
+	for end < len(long) && spelled(long[end]) {
+		end++
 	}
-	return phonetic(x[i]) && run >= 4 && (len(x) != len(y) || phonetic(y[i]))
+	return end > at && end-start >= shortestSlipped-1 && (len(long) > len(short) || spelled(short[at]))
 }

@@ -186,9 +186,6 @@ func (l *Lexicon) Cut(words []Word, runes []rune, types []text.CharType) []Word 
 }
 
 func (l *Lexicon) longest(runes []rune, types []text.CharType, start int) (end int, class Class) {
-	if start > 0 && types[start] == text.Letter && types[start-1] == text.Letter {
-		return start, 0
-	}
 	end = start
 	node := l.trie.Root()
 	for i := start; i < len(runes); i++ {
@@ -196,11 +193,16 @@ func (l *Lexicon) longest(runes []rune, types []text.CharType, start int) (end i
 		if node, ok = l.trie.Step(node, l.trie.Code(runes[i])); !ok {
 			break
 		}
-		if value, ok := node.Value(); ok && StandsAlone(types, start, i+1) {
+		if value, ok := node.Value(); ok && (types[i] == text.Hiragana && types[start] == text.Hiragana || StandsAlone(types, start, i+1) && !splitsSymptom(runes, i+1)) {
 			end, class = i+1, Class(value)
 		}
 	}
 	return end, class
+}
+
+// splitsSymptom is true in the middle of 症状, which the longer 感染症 would otherwise take from 感染症状.
+func splitsSymptom(runes []rune, gap int) bool {
+	return runes[gap-1] == '症' && gap < len(runes) && runes[gap] == '状'
 }
 
 // StandsAlone reports whether the characters from start up to end may be taken for a word. A few

@@ -1,6 +1,8 @@
 package mention
 
 import (
+	"sort"
+
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/feature"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
@@ -49,16 +51,24 @@ func (d *described) add(start, end int32, keys ...feature.Key) {
 	d.units = append(d.units, unit{start, end, int32(len(d.keys))})
 }
 
-func (d *described) describe(lex *lexicon.Lexicon, runes []rune, types []text.CharType) {
-	d.units, d.keys = d.units[:0], d.keys[:0]
-	d.cutWords(lex, runes, types)
-	d.describeCharacters(runes, types)
-	d.describeWords(runes)
-	d.describeCompounds(runes)
+// describe describes a whole sentence.
+func (d *described) describe(lex *lexicon.Lexicon, s Sentence) {
+	d.cut = lex.Cut(d.cut[:0], s.Runes, s.Types)
+	d.readWords(s.Runes)
+	d.describeWindow(s, window{0, len(d.cut) - 1})
 }
 
-func (d *described) cutWords(lex *lexicon.Lexicon, runes []rune, types []text.CharType) {
-	d.cut = lex.Cut(d.cut[:0], runes, types)
+// describeWindow leaves the units that bear on a window's gaps, which are those that touch it.
+func (d *described) describeWindow(s Sentence, w window) {
+	d.units, d.keys = d.units[:0], d.keys[:0]
+	d.describeCharacters(s, max(0, int(d.cut[w.first].Start)-2), min(len(s.Runes), int(d.cut[w.last].End)+1))
+	first, last := max(0, w.first-1)+margin, min(len(d.cut)-1, w.last+1)+margin
+	d.describeWords(s, first, last)
+	d.describeCompounds(s, first, last)
+}
+
+// readWords makes the words and compounds of d.cut.
+func (d *described) readWords(runes []rune) {
 	d.words, d.compounds = append(d.words[:0], make([]word, margin)...), d.compounds[:0]
 	for _, w := range d.cut {
 		spelling := feature.Text(runes[w.Start:w.End])
@@ -79,22 +89,34 @@ func (d *described) cutWords(lex *lexicon.Lexicon, runes []rune, types []text.Ch
 	d.words = append(d.words, make([]word, margin)...)
 }
 
-func (d *described) describeCharacters(runes []rune, types []text.CharType) {
-	// window holds the types of three characters, a byte each and 0 past either end.
-	window := feature.Key(types[0] + 1)
-	for i, r := range runes {
-		if window = window << 8 & 0xffffff; i+1 < len(runes) {
-			window |= feature.Key(types[i+1] + 1)
+func (d *described) describeCharacters(s Sentence, start, end int) {
+	runes, types := s.Runes, s.Types
+	// three holds the types of three characters, a byte each and 0 past either end of the sentence.
+	three := feature.Key(types[start] + 1)
+	if start > 0 {
+		three |= feature.Key(types[start-1]+1) << 8
+	}
+	for i := start; i < end; i++ {
+		r := runes[i]
+		if three = three << 8 & 0xffffff; i+1 < len(runes) {
+			three |= feature.Key(types[i+1] + 1)
 			d.add(int32(i), int32(i+2), key(3, feature.Key(r), feature.Key(runes[i+1])))
 		}
-		d.add(int32(i), int32(i+1), key(1, feature.Key(r), 0), key(2, window, 0))
+		d.add(int32(i), int32(i+1), key(1, feature.Key(r), 0), key(2, three, 0))
 	}
 }
 
-func (d *described) describeWords(runes []rune) {
-	for i := margin; i < len(d.words)-margin; i++ {
+func (d *described) describeWords(s Sentence, first, last int) {
+	runes := s.Runes
+	for i := first; i <= last; i++ {
 		w, before, after := &d.words[i], &d.words[i-1], &d.words[i+1]
 		class, classBefore, classAfter := feature.Key(w.class), feature.Key(before.class), feature.Key(after.class)
+		if s.Note {
+			d.keys = append(d.keys, noteKey(w.class))
+			if runes[w.start] == '・' && endsName(before.class) && after.class.IsName() {
+				d.keys = append(d.keys, noteKey(dotBetweenNames))
+			}
+		}
 		d.add(w.start, w.end,
 			key(10, w.spelling, 0),
 			key(11, class, 0),
@@ -115,11 +137,12 @@ func (d *described) describeWords(runes []rune) {
 	}
 }
 
-func (d *described) describeCompounds(runes []rune) {
+func (d *described) describeCompounds(s Sentence, firstWord, lastWord int) {
+	runes := s.Runes
 	var none word
-	// previous is the last word of the compound before, and linkBefore the first few characters after it.
-	previous, linkBefore := &none, feature.Key(0)
-	for j, c := range d.compounds {
+	from := sort.Search(len(d.compounds), func(j int) bool { return d.compounds[j].last >= firstWord })
+	for j := from; j < len(d.compounds) && d.compounds[j].first <= lastWord; j++ {
+		c := d.compounds[j]
 		first, last := &d.words[c.first], &d.words[c.last]
 		before, after := &d.words[c.first-1], &d.words[c.last+1]
 		var shape, named feature.Key
@@ -129,10 +152,17 @@ func (d *described) describeCompounds(runes []rune) {
 				named = 1
 			}
 		}
-		next, linkAfter := &none, feature.Key(0)
+		// These are the heads of the neighbouring compounds, and what links this one to them.
+		previous, next := &none, &none
+		var linkBefore, linkAfter feature.Key
+		if j > 0 {
+			previous, linkBefore = &d.words[d.compounds[j-1].last], d.link(runes, j-1)
+		}
 		if j+1 < len(d.compounds) {
-			next = &d.words[d.compounds[j+1].last]
-			linkAfter = feature.Text(runes[last.end:min(d.words[d.compounds[j+1].first].start, last.end+4)])
+			next, linkAfter = &d.words[d.compounds[j+1].last], d.link(runes, j)
+		}
+		if s.Note {
+			d.keys = append(d.keys, key(61, last.kind, named))
 		}
 		d.add(first.start, last.end,
 			key(30, last.kind, named),
@@ -155,8 +185,13 @@ func (d *described) describeCompounds(runes []rune) {
 		if c.first < c.last {
 			d.describeMembers(c)
 		}
-		previous, linkBefore = last, linkAfter
 	}
+}
+
+// link returns the first few characters between compound j and the next.
+func (d *described) link(runes []rune, j int) feature.Key {
+	start := d.words[d.compounds[j].last].end
+	return feature.Text(runes[start:min(d.words[d.compounds[j+1].first].start, start+4)])
 }
 
 // describeMembers describes each word of a compound by its place in it, and by the compound's head.

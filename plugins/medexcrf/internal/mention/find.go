@@ -4,9 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
+
+// A Sentence is some normalised text, which is not empty.
+type Sentence struct {
+	Runes []rune
+	Types []text.CharType
+	// Note says that it comes from a note, not from a report.
+	Note bool
+}
 
 // A Dictionary is the user's list of names.
 type Dictionary interface {
@@ -14,41 +21,71 @@ type Dictionary interface {
 	Longest(runes []rune, start int, ok func(end int) bool) int
 }
 
-var Likely, Covered, Named, Listed, Bonus = 0.35, 0.9, 0.1, 0.0, 0.5
+// A span is taken if it is likely, or if some mention surely covers a character of it. A listed name is
+// taken on far less, and on least in a note, where a missed finding costs more than a stray one.
+const (
+	likely         = 0.35
+	covered        = 0.9
+	listedInReport = 0.4
+	listedInNote   = 0.02
+	// least is the probability of the least likely span that is looked at, and hopeless a
+	// score that the best span must pass for the sentence to be looked at.
+	least    = 0.01
+	hopeless = -3
+)
 
-const least = 0.01
-
-// Find appends the mentions of a sentence, which is not empty, in order. The dictionary may be nil.
+// Find appends the mentions of a sentence, in order. The dictionary may be nil.
 //
 // It takes the likeliest mentions one by one, which suits F1 better than the likeliest labelling does.
-func (m *Model) Find(spans []Span, s *Scratch, runes []rune, types []text.CharType, dictionary Dictionary) []Span {
-	s.describe(m.lexicon, runes, types)
-	m.score(s, len(runes))
-	s.listNames(runes, types, dictionary)
-	if len(s.names) == 0 && bestScore(s.scores) < -3 {
-		return spans
+func (m *Model) Find(spans []Span, s *Scratch, sentence Sentence, dictionary Dictionary) []Span {
+	s.cut = m.lexicon.Cut(s.cut[:0], sentence.Runes, sentence.Types)
+	s.names = s.names[:0]
+	if dictionary != nil {
+		s.listDictionary(sentence, dictionary)
 	}
-	s.run(s.scores)
-	s.likely = s.appendLikely(s.likely[:0], least)
+	s.windows = append(s.windows[:0], window{0, len(s.cut) - 1})
+	if m.Anchored && sentence.Note && !listsProblem(sentence.Runes) {
+		if s.windows = appendWindows(s.windows[:0], s.cut, sentence.Runes, s.names); len(s.windows) == 0 {
+			return spans
+		}
+	}
+	s.readWords(sentence.Runes)
+	s.scores = slices.Grow(s.scores[:0], len(sentence.Runes)+1)[:len(sentence.Runes)+1]
+	for _, w := range s.windows {
+		start, end := int(s.cut[w.first].Start), int(s.cut[w.last].End)
+		s.describeWindow(sentence, w)
+		// Units add to the gaps around the window too, which nothing reads.
+		scores := s.scores[start : end+1]
+		clear(scores)
+		m.score(s)
+		s.listNames(sentence, w)
+		if len(s.listed) == 0 && bestScore(scores) < hopeless {
+			continue
+		}
+		s.run(scores)
+		from := len(spans)
+		spans = s.choose(spans, sentence.Runes[start:end])
+		for i := from; i < len(spans); i++ {
+			spans[i].Start, spans[i].End = spans[i].Start+start, spans[i].End+start
+		}
+	}
+	return spans
+}
+
+// choose appends the mentions of the window that the lattice has run on, whose characters these are.
+func (s *Scratch) choose(spans []Span, runes []rune) []Span {
+	s.likely = slices.DeleteFunc(s.appendLikely(s.likely[:0], least), func(c Span) bool { return !balanced(runes[c.Start:c.End]) })
 	slices.SortStableFunc(s.likely, func(a, b Span) int { return cmp.Compare(b.Probability, a.Probability) })
 	from := len(spans)
 	for _, c := range s.likely {
-		if !slices.ContainsFunc(spans[from:], c.Overlaps) && (c.Probability >= Likely || s.coverage(c) >= Covered) {
+		if !slices.ContainsFunc(spans[from:], c.Overlaps) && (c.Probability >= likely || s.coverage(c) >= covered) {
 			spans = append(spans, c)
 		}
 	}
-	for _, name := range s.names {
-		if slices.ContainsFunc(spans[from:], name.Overlaps) || s.coverage(name) < name.Probability {
-			continue
+	for _, name := range s.listed {
+		if !slices.ContainsFunc(spans[from:], name.Overlaps) && s.coverage(name.Span) >= name.needs {
+			spans = append(spans, s.likeliestOver(name.Span, spans[from:]))
 		}
-		name.Probability = least
-		for _, c := range s.likely {
-			if c.Start <= name.Start && name.End <= c.End && !slices.ContainsFunc(spans[from:], c.Overlaps) {
-				name = c
-				break
-			}
-		}
-		spans = append(spans, name)
 	}
 	slices.SortFunc(spans[from:], func(a, b Span) int { return a.Start - b.Start })
 	return spans
@@ -56,6 +93,20 @@ func (m *Model) Find(spans []Span, s *Scratch, runes []rune, types []text.CharTy
 
 // Overlaps reports whether two spans share a character.
 func (a Span) Overlaps(b Span) bool { return a.Start < b.End && b.Start < a.End }
+
+func balanced(runes []rune) bool {
+	depth := 0
+	for _, r := range runes {
+		if r == '(' {
+			depth++
+		} else if r == ')' {
+			if depth--; depth < 0 {
+				return false
+			}
+		}
+	}
+	return depth == 0
+}
 
 // coverage returns the highest probability that a character of a span is in some mention.
 func (s *Scratch) coverage(span Span) (highest float64) {
@@ -66,42 +117,12 @@ func (s *Scratch) coverage(span Span) (highest float64) {
 	return highest
 }
 
-// listNames lists the names that the dictionary or the lexicon has, each with the coverage that
-// it needs to be taken. It raises the scores of the ends of the dictionary's, of which the weights know nothing.
-func (s *Scratch) listNames(runes []rune, types []text.CharType, dictionary Dictionary) {
-	s.names = s.names[:0]
-	if dictionary != nil {
-		s.listDictionary(runes, types, dictionary)
-	}
-	for _, w := range s.cut {
-		if w.Class.IsName() {
-			s.names = append(s.names, Span{int(w.Start), int(w.End), Named})
+// likeliestOver returns the likeliest span that holds a name and overlaps none that is taken, or the name itself.
+func (s *Scratch) likeliestOver(name Span, taken []Span) Span {
+	for _, c := range s.likely {
+		if c.Start <= name.Start && name.End <= c.End && !slices.ContainsFunc(taken, c.Overlaps) {
+			return c
 		}
 	}
-}
-
-func (s *Scratch) listDictionary(runes []rune, types []text.CharType, dictionary Dictionary) {
-	// A name may not start or end within a listed word of two kanji or more, as 心配 does in 中心配置.
-	s.within = append(s.within[:0], make([]bool, len(runes)+1)...)
-	for _, w := range s.cut {
-		for i := w.Start + 1; i < w.End; i++ {
-			s.within[i] = w.Class >= lexicon.Finding && w.Class.IsContent()
-		}
-	}
-	next := 0
-	for _, w := range s.cut {
-		for start := max(int(w.Start), next); start < int(w.End) && !s.within[start]; start++ {
-			end := dictionary.Longest(runes, start, func(end int) bool { return !s.within[end] && lexicon.StandsAlone(types, start, end) })
-			if end == start {
-				continue
-			}
-			// What the lexicon knows as something else, or a single character, is left to the weights.
-			if end-start > 1 && (end != int(w.End) || w.Class < lexicon.Finding) {
-				s.names = append(s.names, Span{start, end, Listed})
-			}
-			s.scores[start].start += float32(Bonus)
-			s.scores[end].end += float32(Bonus)
-			next, start = end, end-1
-		}
-	}
+	return Span{name.Start, name.End, least}
 }

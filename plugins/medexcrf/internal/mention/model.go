@@ -4,6 +4,7 @@ package mention
 import (
 	"errors"
 	"math/bits"
+	"slices"
 
 	"gorgonia.org/tensor"
 
@@ -27,6 +28,9 @@ const weightScale = 1024
 // A Model is a table of weights in which each feature has one possible row, so that looking it
 // up is one load with no branch. It is safe for concurrent use.
 type Model struct {
+	// Anchored says that in a note only the words around anchors are scored; see HasAnchor.
+	Anchored bool
+
 	lexicon *lexicon.Lexicon
 	weights *tensor.Dense
 	table   []int16
@@ -34,7 +38,7 @@ type Model struct {
 }
 
 func newModel(lex *lexicon.Lexicon, weights *tensor.Dense) *Model {
-	return &Model{lex, weights, weights.Int16s(), 64 - bits.TrailingZeros(uint(weights.Shape()[0]))}
+	return &Model{lexicon: lex, weights: weights, table: weights.Int16s(), shift: 64 - bits.TrailingZeros(uint(weights.Shape()[0]))}
 }
 
 // Save stores the weights in a model file.
@@ -60,21 +64,29 @@ func check(k feature.Key) int16 { return int16(k>>24) | 1 }
 type Scratch struct {
 	described
 	lattice
-	scores []gap
-	likely []Span
-	// names holds the listed names of the sentence.
-	names  []Span
-	within []bool
+	windows []window
+	rows    []row
+	scores  []gap
+	likely  []Span
+	// names holds the dictionary's names in the sentence, and listed all the names of a window.
+	names, listed []name
+	within        []bool
 }
 
-func (m *Model) score(s *Scratch, length int) {
-	s.scores = append(s.scores[:0], make([]gap, length+1)...)
+// score adds the weights of the units in s to its scores.
+func (m *Model) score(s *Scratch) {
+	// Most rows are not in the cache. In a loop of their own, with no branch, the loads overlap.
+	rows := slices.Grow(s.rows[:0], len(s.keys))[:len(s.keys)]
+	s.rows = rows
+	for i, k := range s.keys {
+		rows[i] = *m.rowOf(k)
+	}
 	from := int32(0)
 	for _, u := range s.units {
 		var a, b, c, d, e, f, g int32
-		for _, k := range s.keys[from:u.features] {
-			r := m.rowOf(k)
-			mask := (int32(uint16(r[lanes]^check(k))) - 1) >> 31
+		for i := from; i < u.features; i++ {
+			r := &rows[i]
+			mask := (int32(uint16(r[lanes]^check(s.keys[i]))) - 1) >> 31
 			a += int32(r[0]) & mask
 			b += int32(r[1]) & mask
 			c += int32(r[2]) & mask
@@ -84,7 +96,7 @@ func (m *Model) score(s *Scratch, length int) {
 			g += int32(r[6]) & mask
 		}
 		from = u.features
-		const unit = 1. / weightScale
-		spread(s.scores, u, &[lanes]float32{float32(a) * unit, float32(b) * unit, float32(c) * unit, float32(d) * unit, float32(e) * unit, float32(f) * unit, float32(g) * unit})
+		const x = 1. / weightScale
+		spread(s.scores, u, &[lanes]float32{float32(a) * x, float32(b) * x, float32(c) * x, float32(d) * x, float32(e) * x, float32(f) * x, float32(g) * x})
 	}
 }

@@ -12,22 +12,19 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/feature"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
-	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
-// A Sentence is one to learn from. Its mentions are in order and do not overlap.
-type Sentence struct {
-	Runes    []rune
-	Types    []text.CharType
+// A Lesson is a sentence to learn from. Its mentions are in order and do not overlap.
+type Lesson struct {
+	Sentence
 	Mentions []Span
 	// Primer marks a sentence that is not of the corpus, and whose conventions may differ from it.
 	Primer bool
 }
 
-var Shards = 4
-
 const (
+	shards = 4
 	// rowBits is the logarithm of the most rows in a table: 4 MiB of them.
 	rowBits = 18
 	// damping is what AdaGrad's sums start from.
@@ -67,22 +64,30 @@ type Trainer struct {
 }
 
 // NewTrainer prepares to train a new model.
-func NewTrainer(lex *lexicon.Lexicon, sentences []Sentence) *Trainer {
+func NewTrainer(lex *lexicon.Lexicon, sentences []Lesson) *Trainer {
 	counts := count(lex, sentences)
-	rows := 2
+	rows := 1 << 12
 	for rows < 1<<rowBits && rows < 4*len(counts) {
 		rows *= 2
 	}
 	t := &Trainer{schedule: learning, model: newModel(lex, tensor.New(tensor.WithShape(rows, len(row{})), tensor.Of(tensor.Int16)))}
+	for class, weight := range notePriors {
+		// Should two fall on one row of a tiny table, the order of the map must not decide.
+		if r := t.model.rowOf(noteKey(class)); r[lanes] == 0 || r[lanes] < check(noteKey(class)) {
+			r[covers], r[lanes] = int16(weight*weightScale), check(noteKey(class))
+		}
+	}
 	t.prepare(counts, sentences)
+	t.model.Anchored = mostlyAnchored(lex, sentences)
 	return t
 }
 
 // NewAdapter prepares to adapt a copy of a model, with a lexicon that may have changed. A feature
 // moves the less the more often it occurs in the primer, so corrections fall on their own words and little else changes.
-func NewAdapter(from *Model, lex *lexicon.Lexicon, sentences, primer []Sentence) *Trainer {
+func NewAdapter(from *Model, lex *lexicon.Lexicon, sentences, primer []Lesson) *Trainer {
 	t := &Trainer{schedule: correcting, model: newModel(lex, from.weights.Clone().(*tensor.Dense))}
 	t.prepare(count(lex, sentences), sentences)
+	t.model.Anchored = from.Anchored && mostlyAnchored(lex, sentences)
 	for k, n := range count(lex, primer) {
 		if id, ok := t.index[k]; ok {
 			for lane := range lanes {
@@ -93,11 +98,27 @@ func NewAdapter(from *Model, lex *lexicon.Lexicon, sentences, primer []Sentence)
 	return t
 }
 
-func count(lex *lexicon.Lexicon, sentences []Sentence) map[feature.Key]int32 {
+// mostlyAnchored is false for a corpus that marks other things than the lexicon knows, such as drugs.
+func mostlyAnchored(lex *lexicon.Lexicon, sentences []Lesson) bool {
+	all, lacking := 0, 0
+	for _, s := range sentences {
+		for _, m := range s.Mentions {
+			if !s.Primer && !HasAnchor(lex, s.Sentence, m) {
+				lacking++
+			}
+			if !s.Primer {
+				all++
+			}
+		}
+	}
+	return lacking*20 <= all
+}
+
+func count(lex *lexicon.Lexicon, sentences []Lesson) map[feature.Key]int32 {
 	counts := map[feature.Key]int32{}
 	var d described
 	for _, s := range sentences {
-		d.describe(lex, s.Runes, s.Types)
+		d.describe(lex, s.Sentence)
 		for _, k := range d.keys {
 			counts[k]++
 		}
@@ -106,7 +127,7 @@ func count(lex *lexicon.Lexicon, sentences []Sentence) map[feature.Key]int32 {
 }
 
 // prepare gives each row that is free to the commonest feature that falls on it, and encodes the sentences.
-func (t *Trainer) prepare(counts map[feature.Key]int32, sentences []Sentence) {
+func (t *Trainer) prepare(counts map[feature.Key]int32, sentences []Lesson) {
 	t.index = map[feature.Key]int32{}
 	taken := map[*row]bool{}
 	for _, k := range slices.SortedFunc(maps.Keys(counts), func(a, b feature.Key) int {
@@ -125,14 +146,14 @@ func (t *Trainer) prepare(counts map[feature.Key]int32, sentences []Sentence) {
 	copies := map[int32]int32{}
 	var d described
 	for _, s := range sentences {
-		d.describe(t.model.lexicon, s.Runes, s.Types)
+		d.describe(t.model.lexicon, s.Sentence)
 		t.examples = append(t.examples, t.encode(&d, s, copies))
 	}
 	t.Weights = append(t.Weights, make([]float32, len(copies)*lanes)...)
 	t.Squares = make([]float32, len(t.Weights))
 }
 
-func (t *Trainer) encode(d *described, s Sentence, copies map[int32]int32) example {
+func (t *Trainer) encode(d *described, s Lesson, copies map[int32]int32) example {
 	e := example{units: slices.Clone(d.units), features: make([]int32, 0, len(d.keys)), gold: make([]gap, len(s.Runes)+1)}
 	from := int32(0)
 	for i, u := range d.units {
@@ -171,17 +192,17 @@ func (t *Trainer) Model() *Model {
 
 // Epoch makes one pass and returns the mean loss of a sentence.
 func (t *Trainer) Epoch(ctx context.Context, epoch train.Epoch) (float64, error) {
-	learners := make([]learner, Shards)
+	learners := make([]learner, shards)
 	for i := range learners {
 		learners[i] = learner{schedule: t.schedule, weights: slices.Clone(t.Weights), squares: slices.Clone(t.Squares), rand: rand.NewPCG(epoch.Rand.Uint64(), 0)}
 	}
-	train.Parallel(Shards, func(shard int) {
+	train.Parallel(shards, func(shard int) {
 		l := &learners[shard]
 		for done, i := range rand.New(l.rand).Perm(len(t.examples)) {
 			if ctx.Err() != nil {
 				return
 			}
-			if l.learn(&t.examples[i]); shard == Shards-1 {
+			if l.learn(&t.examples[i]); shard == shards-1 {
 				epoch.Progress(done, len(t.examples))
 			}
 		}
@@ -192,9 +213,9 @@ func (t *Trainer) Epoch(ctx context.Context, epoch train.Epoch) (float64, error)
 	for _, l := range learners {
 		loss += l.loss
 		for i := range t.Weights {
-			t.Weights[i] += l.weights[i] / float32(Shards)
-			t.Squares[i] += l.squares[i] / float32(Shards)
+			t.Weights[i] += l.weights[i] / float32(shards)
+			t.Squares[i] += l.squares[i] / float32(shards)
 		}
 	}
-	return loss / float64(max(1, Shards*len(t.examples))), ctx.Err()
+	return loss / float64(max(1, shards*len(t.examples))), ctx.Err()
 }
