@@ -16,7 +16,9 @@ type shape struct {
 	CellState  int `json:"cell_state"`
 }
 
-var defaultShape = shape{Embedding: 96, State: 96, UnitLayers: 2, Arc: 64, Cell: 64, CellState: 48}
+func shapeOf(width int) shape {
+	return shape{Embedding: width, State: width, UnitLayers: 2, Arc: width * 2 / 3, Cell: width * 2 / 3, CellState: width / 2}
+}
 
 // unitWidth is the width of an encoding's units.
 func (s shape) unitWidth() int { return 2*s.State + s.Embedding }

@@ -20,8 +20,9 @@ type grid struct {
 	pair                                 *nn.Param
 	relations                            nn.Embedding
 	row                                  bidirectional
-	first, trust                         nn.Linear
-	second                               perceptron
+	trust, evidence                      nn.Linear
+	// These give each round's scores. They have no bias, which a softmax over candidates would cancel.
+	first, second *nn.Param
 }
 
 func newGrid(ps *nn.Params, s shape) grid {
@@ -35,9 +36,10 @@ func newGrid(ps *nn.Params, s shape) grid {
 		row: bidirectional{
 			ps.GRU("grid.forward", s.Cell, s.CellState).Recurrent, ps.GRU("grid.backward", s.Cell, s.CellState).Recurrent,
 		},
-		first:  ps.Linear("grid.first", 2*s.CellState, roles),
-		trust:  ps.Linear("grid.trust", 2*s.CellState, channels),
-		second: newPerceptron(ps, "grid.second", 2*s.CellState+(channels+3)*roles, s.Cell, roles),
+		first:    ps.Matrix("grid.first.weights", 2*s.CellState, roles, 0.25),
+		trust:    ps.Linear("grid.trust", 2*s.CellState, channels),
+		evidence: ps.Linear("grid.second.hidden", 2*s.CellState+(channels+3)*roles, s.Cell),
+		second:   ps.Matrix("grid.second.out.weights", s.Cell, roles, 0.3),
 	}
 }
 
@@ -52,20 +54,18 @@ func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) (first, se
 	}
 	affinity := t.Mul(
 		t.Gather(g.candidateAffinity.Apply(t, e.units), c.units), t.Gather(g.predicateAffinity.Apply(t, predicates), c.predicates))
-	cells := t.ReLU(t.Add(
-		t.Gather(g.candidate.Apply(t, e.units), c.units),
-		t.Gather(g.predicate.Apply(t, predicates), c.predicates),
-		g.relations.Sum(t, len(c.units), c.relations),
-		t.MatMul(t.Concat(affinity, linked), g.pair),
-	))
-	states := t.Dropout(t.Concat(g.row.run(t, t.Dropout(cells, cellDropout), c.columns)), cellDropout)
-	logits := g.first.Apply(t, states)
+	cells := t.Add(t.MatMul(t.Concat(affinity, linked), g.pair), g.relations.Sum(t, len(c.units), c.relations))
+	t.AddGathered(cells, g.candidate.Apply(t, e.units), c.units)
+	t.AddGathered(cells, g.predicate.Apply(t, predicates), c.predicates)
+	states := t.Dropout(t.Concat(g.row.run(t, t.Dropout(t.ReLU(cells), cellDropout), c.columns)), cellDropout)
+	logits := t.MatMul(states, g.first)
 	first = t.GroupSoftmax(logits, c.columns)
 
 	shared := share(t, b, first, t.Sigmoid(g.trust.Apply(t, t.Gather(states, c.peers))))
 	anyRole, lastRole := salience(t, b, first)
 	evidence := t.Concat(states, first, shared, t.Gather(anyRole, c.earlierUnits), t.Gather(lastRole, c.earlierUnits))
-	return first, t.GroupSoftmax(t.Add(logits, g.second.apply(t, evidence)), c.columns)
+	correction := t.MatMul(t.ReLU(g.evidence.Apply(t, evidence)), g.second)
+	return first, t.GroupSoftmax(t.Add(logits, correction), c.columns)
 }
 
 // channels is the number of ways in which one predicate can heed another.

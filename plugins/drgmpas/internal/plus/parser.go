@@ -12,12 +12,13 @@ import (
 // works on its own phrases, not the corpus's, so that the grid learns from trees like those it will get.
 type parser struct {
 	// relations lists the labels of dependencies, the commonest first.
-	relations          []string
-	wordCut            perceptron
-	unitCut            nn.Linear
-	dependent, head    nn.Linear
-	distances          nn.Embedding
-	arcScore, relation nn.Linear
+	relations       []string
+	wordCut         perceptron
+	unitCut         nn.Linear
+	dependent, head nn.Linear
+	distances       nn.Embedding
+	arcScore        *nn.Param
+	relation        nn.Linear
 }
 
 func newParser(ps *nn.Params, s shape, relations []string) *parser {
@@ -28,7 +29,7 @@ func newParser(ps *nn.Params, s shape, relations []string) *parser {
 		dependent: ps.Linear("arc.dependent", 2*s.unitWidth(), s.Arc),
 		head:      ps.Linear("arc.head", 2*s.unitWidth(), s.Arc),
 		distances: ps.Embedding("arc.distances", 2*distances, s.Arc, 0.1),
-		arcScore:  ps.Linear("arc.score", s.Arc, 1),
+		arcScore:  ps.Matrix("arc.score.weights", s.Arc, 1, 0.3),
 		relation:  ps.Linear("arc.relation", s.Arc, len(relations)),
 	}
 }
@@ -47,7 +48,7 @@ func distance(steps int) int {
 func (p *parser) parse(t *nn.Tape, b *batch, e encoding) *nn.Matrix {
 	p.cut(t, b, e)
 	hidden, choices := p.arcs(t, b, e)
-	arcs := t.GroupSoftmax(p.arcScore.Apply(t, hidden), choices)
+	arcs := t.GroupSoftmax(t.MatMul(hidden, p.arcScore), choices)
 	var chosen []int
 	for _, s := range b.sentences {
 		s.attach(arcs.Data)
@@ -129,11 +130,10 @@ func (p *parser) arcs(t *nn.Tape, b *batch, e encoding) (hidden *nn.Matrix, choi
 		}
 	}
 	phrases := t.Concat(t.Gather(e.units, firsts), t.Gather(e.units, lasts))
-	return t.ReLU(t.Add(
-		t.Gather(p.dependent.Apply(t, phrases), dependents),
-		t.Gather(p.head.Apply(t, phrases), heads),
-		p.distances.Lookup(t, spans),
-	)), choices
+	hidden = p.distances.Lookup(t, spans)
+	t.AddGathered(hidden, p.dependent.Apply(t, phrases), dependents)
+	t.AddGathered(hidden, p.head.Apply(t, phrases), heads)
+	return t.ReLU(hidden), choices
 }
 
 func count(condition bool) int {

@@ -18,11 +18,12 @@ import (
 var (
 	epochs     = sdk.Epochs(20)
 	rate       = sdk.FloatOption("learning_rate", 0.004, "Adam's highest rate; a model that is adapted takes a tenth of it").AtLeast(0)
+	width      = sdk.IntOption("width", 96, "the width of the encoder; time grows with its square").AtLeast(6).AtMost(1024)
 	dictionary = sdk.PathOption("dictionary", "the folder of the JUMAN dictionary's CSV files, for the semantic categories of words")
 )
 
 // Options lists what Train takes.
-var Options = []sdk.Option{epochs.Option, rate.Option, dictionary.Option}
+var Options = []sdk.Option{epochs.Option, rate.Option, width.Option, dictionary.Option}
 
 // How much each loss counts beside that of the slots.
 var (
@@ -77,7 +78,7 @@ func prepare(ctx context.Context, run *train.Run, job sdk.Job, start *modelfile.
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &model{settings: settings{Schema: corpus.Schema, Shape: defaultShape, Relations: relationsOf(corpus.Documents)}}
+	m := &model{settings: settings{Schema: corpus.Schema, Shape: shapeOf(width.Get(job.Options)), Relations: relationsOf(corpus.Documents)}}
 	if m.vocabulary, err = m.vocabulary.extend(corpus.Documents); err != nil {
 		return nil, nil, err
 	}

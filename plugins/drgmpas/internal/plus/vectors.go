@@ -20,7 +20,7 @@ const (
 	vectorScale = 64
 
 	leastRawCount = 6
-	vectorEpochs  = 4
+	vectorEpochs  = 3
 	negatives     = 4
 )
 
@@ -146,29 +146,39 @@ func newSkipGram(s space, raw *rawText, rng *rand.Rand) *skipGram {
 	return g
 }
 
-// epoch returns the share of its guesses that were wrong.
-func (g *skipGram) epoch(ctx context.Context, number int, rng *rand.Rand) float64 {
-	var word []float32
+// learn moves a word towards one of its contexts and away from some noise, and returns the mean error of those guesses.
+func (g *skipGram) learn(word []float32, slot int, context int32, rate float32, rng *rand.Rand) (missed float32) {
+	// The rows lie far apart in memory. In separate short loops, the waits for them overlap.
+	lemmas := [1 + negatives]int32{context}
+	for i := range negatives {
+		lemmas[1+i] = g.noise[slot][rng.IntN(len(g.noise[slot]))]
+	}
+	var others [len(lemmas)][]float32
+	var scores [len(lemmas)]float32
+	for i, lemma := range lemmas {
+		others[i] = g.others[(slot*len(g.raw.lemmas)+int(lemma))*spaceWidth:][:spaceWidth]
+		scores[i] = nn.Dot(word, others[i])
+	}
 	var change [spaceWidth]float32
-	var rate float32
-	var missed, guesses float64
-	learn := func(slot int, lemma int32, label float32) {
-		other := g.others[(slot*len(g.raw.lemmas)+int(lemma))*spaceWidth:][:spaceWidth]
-		miss := label - float32(1/(1+math.Exp(-float64(nn.Dot(word, other)))))
+	for i, other := range others {
+		miss := float32(count(i == 0)) - float32(1/(1+math.Exp(-float64(scores[i]))))
 		nn.AddScaled(change[:], other, rate*miss)
 		nn.AddScaled(other, word, rate*miss)
-		missed, guesses = missed+math.Abs(float64(miss)), guesses+1
+		missed += max(miss, -miss) / float32(len(others))
 	}
+	nn.AddScaled(word, change[:], 1)
+	return missed
+}
+
+// epoch returns the mean error of its guesses.
+func (g *skipGram) epoch(ctx context.Context, number int, rng *rand.Rand) float64 {
+	var word []float32
+	var rate float32
+	var missed, guesses float64
 	see := func(slot int, lemma int32) {
-		if lemma < 0 {
-			return
+		if lemma >= 0 {
+			missed, guesses = missed+float64(g.learn(word, slot, lemma, rate, rng)), guesses+1
 		}
-		clear(change[:])
-		learn(slot, lemma, 1)
-		for range negatives {
-			learn(slot, g.noise[slot][rng.IntN(len(g.noise[slot]))], 0)
-		}
-		nn.AddScaled(word, change[:], 1)
 	}
 	for done, i := range rng.Perm(len(g.raw.sentences)) {
 		if ctx.Err() != nil {
