@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -73,6 +74,7 @@ func TestInstall(t *testing.T) {
 			test ! -e examples/untracked.txt`)
 	})
 	t.Run("launcher", func(t *testing.T) { checkLauncher(t, unpacked) })
+	t.Run("Spark", func(t *testing.T) { checkSpark(t, filepath.Join(scratch, "dist", filepath.Base(unpacked)+".tar.gz")) })
 }
 
 func checkMainJob(t *testing.T, dir string) {
@@ -122,4 +124,21 @@ func checkLauncher(t *testing.T, unpacked string) {
 			t.Errorf("%s: got %+v, %v; want the code %s", pipeline, doc, err, code)
 		}
 	}
+}
+
+// checkSpark runs the Spark example's own checks on a few hundred notes.
+func checkSpark(t *testing.T, archive string) {
+	var notes []byte
+	for day := range 300 {
+		notes = fmt.Appendf(notes, `{"id": "%04d", "text": "入院%[1]d日目。\n薬を飲んで寝た。発熱はない。"}`+"\n", day)
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "notes.jsonl"), notes, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	// Spark runs the first python3 on PATH, which need not be the one that has pyspark.
+	sh(t, dir, `PATH=$(dirname "$(command -v spark-submit)"):$PATH
+		spark-submit --master 'local-cluster[2,1,1024]' --conf spark.ui.enabled=false --conf spark.log.level=error "$CHECK" "$ARCHIVE" notes.jsonl`,
+		"CHECK="+filepath.Join(testprograms.Root(), "examples", "spark", "check.py"), "ARCHIVE="+archive,
+		"SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_SCALA_VERSION=2.13", "PYTHONDONTWRITEBYTECODE=1")
 }

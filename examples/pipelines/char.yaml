@@ -1,0 +1,8 @@
+description: Findings by MedEx/J's CRF over characters
+steps:
+  - plugin: medex-crf
+    model: char
+tests:
+  - text: 入院時に発熱を認めた。リンパ節腫大は認めなかった。
+    expect:
+      findings: [{text: 発熱, certainty: positive}, {text: リンパ節腫大, certainty: negative}]
