@@ -1,17 +1,26 @@
-// Command kernels writes the AVX2 and NEON assembly of sdk/nn, from one description of
-// each kernel. Run it with `go generate ./sdk/nn/...`.
+// Command kernels writes the AVX2 and NEON assembly of sdk/nn, from one description of each
+// kernel, and an AVX-512 form of the matrix product. Run it with `go generate ./sdk/nn/...`.
 package main
 
 import (
 	"flag"
 	"log"
 	"os"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 )
 
 func main() {
 	neonPath := flag.String("neon", "", "the file to write arm64 assembly to")
+	flag.Bool("wide", false, "write the AVX-512 kernels instead")
+	// avo parses the flags only once the kernels are emitted.
+	if slices.Contains(os.Args, "-wide") {
+		build.ConstraintExpr("!purego")
+		emitWideTiles()
+		build.Generate()
+		return
+	}
 	build.ConstraintExpr("amd64 arm64")
 	build.ConstraintExpr("!purego")
 	emitKernels(newAVX2())

@@ -141,3 +141,23 @@ func TestMatMulMatchesItsDefinitionInAnyBatch(t *testing.T) {
 		}
 	})
 }
+
+func TestWideTilesGiveTheSameBits(t *testing.T) {
+	if !useSIMD || !useWide {
+		t.Skip("this processor has no AVX-512")
+	}
+	defer func() { useWide = true }()
+	rng := rand.New(rand.NewPCG(4, 1))
+	for m := 1; m < 20; m++ {
+		k, n := 1+rng.IntN(2*blockDepth), 2*panelWidth+rng.IntN(100)
+		a, wide := Dense(random(rng, m*k), m, k), random(rng, m*n+panelWidth)
+		narrow := slices.Clone(wide)
+		var packed Packed
+		packed.Pack(Dense(random(rng, k*n), k, n))
+		useWide = true
+		AddMatMul(wide, a, &packed)
+		useWide = false
+		AddMatMul(narrow, a, &packed)
+		checkClose(t, fmt.Sprintf("%d×%d×%d", m, k, n), wide, narrow, 0)
+	}
+}

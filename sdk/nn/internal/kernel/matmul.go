@@ -34,6 +34,10 @@ func (p *Packed) Pack(b View) {
 	p.data, p.rows, p.cols = slices.Grow(p.data[:0], size)[:size], b.Rows, b.Cols
 	for col := 0; col < b.Cols; col += panelWidth {
 		width := min(panelWidth, b.Cols-col)
+		if b.RowStride == 1 && b.ColStride != 1 && b.Rows > 0 {
+			packColumns(p.data[col*b.Rows:][:panelWidth*b.Rows], b.Data[col*b.ColStride:], width, b.ColStride)
+			continue
+		}
 		for row := range b.Rows {
 			dst := (*[panelWidth]float32)(p.data[col*b.Rows+row*panelWidth:])
 			src := b.Data[row*b.RowStride+col*b.ColStride:]
@@ -47,6 +51,26 @@ func (p *Packed) Pack(b View) {
 			for j := range width {
 				dst[j] = src[j*b.ColStride]
 			}
+		}
+	}
+}
+
+// packColumns fills a panel from columns that each lie end to end, as those of a transpose do.
+func packColumns(panel, columns []float32, width, stride int) {
+	rows := len(panel) / panelWidth
+	if width < panelWidth {
+		clear(panel)
+	}
+	j := 0
+	for ; j+4 <= width; j += 4 {
+		a, b, c, d := columns[j*stride:][:rows], columns[(j+1)*stride:][:rows], columns[(j+2)*stride:][:rows], columns[(j+3)*stride:][:rows]
+		for row := range rows {
+			*(*[4]float32)(panel[row*panelWidth+j:]) = [4]float32{a[row], b[row], c[row], d[row]}
+		}
+	}
+	for ; j < width; j++ {
+		for row, value := range columns[j*stride:][:rows] {
+			panel[row*panelWidth+j] = value
 		}
 	}
 }
@@ -66,16 +90,23 @@ func AddMatMul(c []float32, a View, b *Packed) {
 		for top := 0; top < a.Rows; top += blockRows {
 			bottom := min(top+blockRows, a.Rows)
 			for col := 0; col < b.cols; col += panelWidth {
+				wide := useSIMD && useWide && col+2*panelWidth <= b.cols
 				panel := b.data[col*b.rows+from*panelWidth:][:depth*panelWidth]
 				for row := top; row < bottom; {
 					rows := nextTile(bottom - row)
 					left := a.Data[row*a.RowStride+from*a.ColStride:]
-					if col+panelWidth <= b.cols {
+					switch {
+					case wide:
+						wideTile(rows, &c[row*b.cols+col], b.cols, &left[0], a.RowStride, a.ColStride, &panel[0], panelWidth*b.rows, depth)
+					case col+panelWidth <= b.cols:
 						tile(rows, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
-					} else {
+					default:
 						narrowTile(rows, b.cols-col, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
 					}
 					row += rows
+				}
+				if wide {
+					col += panelWidth
 				}
 			}
 		}

@@ -9,6 +9,7 @@ import (
 )
 
 //go:generate go run github.com/kaiseki-nlp/kaiseki/tools/kernels -out simd_amd64.s -neon simd_arm64.s -stubs simd.go -pkg kernel
+//go:generate go run github.com/kaiseki-nlp/kaiseki/tools/kernels -wide -out wide_amd64.s -stubs wide_amd64.go -pkg kernel
 
 // AddScaled adds scale * x to dst.
 func AddScaled(dst, x []float32, scale float32) {
