@@ -215,4 +215,3 @@ func classify(line wordlist.Line) (table, Label, error) {
 	}
 	return 0, 0, fmt.Errorf("a line of [%s] starts with a label and a colon; use one of %s", tableNames[t], strings.Join(allowed, ", "))
 }
-

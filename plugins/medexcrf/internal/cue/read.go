@@ -2,6 +2,7 @@ package cue
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -123,15 +124,16 @@ func (r reader) readFrom(m *Mention, at int, next *Mention) {
 			}
 		case word.step == pass, word.subject != None, word.time != None:
 			verbStart, marked = -1, marked || verbStart >= 0 || r.types[at] == text.Hiragana && !word.joins
+		case word.step != stop && m.Certainty == Suspected:
+			if end = r.skipEvidence(at); end == at {
+				return
+			}
 		case word.step == stop, m.Certainty != None:
 			return
 		case word.joins && !marked && verbStart < 0 && !isComma(r.runes[at]):
 			// The list goes on with a noun that is no finding, as in 滲出液・ポケット形成なし.
 			item := end
-			for end < min(item+nounReach, len(r.runes)) && r.isNoun(end) && (end == item || !r.startsCue(end)) {
-				end++
-			}
-			if end == item {
+			if end = r.skipNoun(item); end == item {
 				return
 			}
 		default:
@@ -201,10 +203,33 @@ func (r reader) skipAside(at int, afterParticle bool) int {
 		return at + 1
 	}
 	end := at
-	for i := at; i < at+min(nounReach, len(rest)) && r.isNoun(i); i++ {
+	for i := at; i < at+min(nounReach, len(rest)) && (r.isNoun(i) || i > at && strings.ContainsRune("とやの", r.runes[i])); i++ {
 		if e, past := r.match(after, r.runes, i+1); e != nil && e.in[after].adverbial {
-			end = past
+			if end = past; r.startsCue(end) {
+				break
+			}
 		}
+	}
+	return end
+}
+
+// skipEvidence returns the end of what may stand between a hedge and its denial: the sign
+// that is spoken of, as in 肺癌を疑う結節はない, or where it was looked for. With neither it returns at.
+func (r reader) skipEvidence(at int) int {
+	switch before := string(r.runes[max(0, at-2):at]); {
+	case strings.HasSuffix(before, "は"), strings.HasSuffix(before, "も"):
+		return r.skipAside(at, true)
+	case r.runes[at] == '為' || !slices.Contains([]string{"疑う", "せる", "する", "うな"}, before):
+		return at
+	}
+	return r.skipNoun(at)
+}
+
+// skipNoun returns the end of an unlisted noun, which a cue may follow with no particle.
+func (r reader) skipNoun(at int) int {
+	end := at
+	for end < min(at+nounReach, len(r.runes)) && r.isNoun(end) && (end == at || !r.startsCue(end)) {
+		end++
 	}
 	return end
 }

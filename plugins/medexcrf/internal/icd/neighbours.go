@@ -27,7 +27,8 @@ type edit struct {
 // A tally counts the pairs of listed names that differ by an edit, and those of them that are in one category.
 type tally struct{ pairs, agreeing int32 }
 
-var LeastTrust, Doubt = 0.85, 0.5
+// An edit is made only at leastTrust or more. Doubt counts as that many more pairs that disagree.
+const leastTrust, doubt = 0.85, 0.5
 
 const (
 	// longestPiece is the most characters that an edit leaves out at either end, and longestInner within a name.
@@ -111,7 +112,7 @@ func deletions(key string) iter.Seq2[[]byte, edit] {
 // trust is the share of pairs in which an edit keeps the category, lowered where there are few.
 func (n *neighbours) trust(e edit) float64 {
 	t := n.edits[e]
-	return float64(t.agreeing) / (float64(t.pairs) + Doubt)
+	return float64(t.agreeing) / (float64(t.pairs) + doubt)
 }
 
 // A vote gathers the listed names near an unlisted one.
@@ -125,7 +126,7 @@ type vote struct {
 
 func (v *vote) consider(key string, trust float64) {
 	i, ok := v.spelled[key]
-	if !ok || trust < LeastTrust {
+	if !ok || trust < leastTrust {
 		return
 	}
 	v.split = v.split || v.trust > 0 && v.categoryOf(i) != v.categoryOf(v.best)
@@ -156,7 +157,7 @@ func (n *neighbours) leaveOut(v *vote, key string) {
 
 func (n *neighbours) leaveOutTwice(v *vote, key string) {
 	for rest, first := range deletions(key) {
-		if trust := n.trust(first); trust >= LeastTrust {
+		if trust := n.trust(first); trust >= leastTrust {
 			for shorter, second := range deletions(string(rest)) {
 				v.consider(string(shorter), trust*n.trust(second))
 			}

@@ -2,6 +2,7 @@ package mention
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
@@ -36,9 +37,20 @@ func (s *Scratch) listNames(sentence Sentence, w window) {
 	}
 	for _, word := range s.cut[w.first : w.last+1] {
 		if word.Class.IsName() {
+			if int(word.End) < end && isSignAfterName(sentence, int(word.End)) {
+				s.scores[word.End].inside -= signCost
+			}
 			s.listed = append(s.listed, name{Span{Start: int(word.Start) - start, End: int(word.End) - start}, listedNeeds(sentence)})
 		}
 	}
+}
+
+// signCost is taken off the score of a mention that runs across a sign, as 発熱-咳嗽+ would.
+const signCost = 20
+
+// isSignAfterName tells a sign from the hyphen of a name in letters, such as CO2-ナルコーシス.
+func isSignAfterName(s Sentence, at int) bool {
+	return s.Note && (s.Runes[at] == '+' || s.Runes[at] == '-' && s.Runes[at-1] >= utf8.RuneSelf)
 }
 
 // cutCost is taken off the score of a mention for each of its ends that lies within a name of the dictionary.
