@@ -8,8 +8,9 @@ import (
 	"slices"
 	"sync"
 	"time"
-	"unicode/utf8"
+	"unsafe"
 
+	"github.com/segmentio/asm/utf8"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -159,7 +160,7 @@ func admit(d *sdk.Document) error {
 		d.RemoveLayers()
 		return fmt.Errorf("the document has %d bytes, over the limit of %d MiB; split it", size, MaxDocumentBytes>>20)
 	}
-	if !utf8.ValidString(d.Text) {
+	if !utf8.Valid(unsafe.Slice(unsafe.StringData(d.Text), len(d.Text))) {
 		return errors.New("the text is not valid UTF-8")
 	}
 	for _, l := range d.Layers() {

@@ -33,6 +33,7 @@ type Layer struct {
 	numbers []float64 // bools too, as 0 and 1
 	lists   [][]string
 	links   [][]Link // nil until the first link
+	sharing *sharing // nil unless SetTable was called
 }
 
 // Spec says what the layer holds, including attributes and roles that were set
@@ -95,6 +96,7 @@ func (l *Layer) Grow(n int) {
 	if used+n <= old {
 		return
 	}
+	l.ownStrings()
 	room := max(used+n, 2*used)
 	l.ranges = append(make([]Range, 0, room), l.ranges...)
 	var width [List + 1]int
@@ -159,6 +161,7 @@ func (l *Layer) offset(name string, storage Type) (int, bool) {
 
 // declare returns the offset of an attribute's column, adding the column if it is new.
 func (l *Layer) declare(name string, t Type) int {
+	l.ownStrings()
 	if at, ok := l.offset(name, t.storage()); ok {
 		return at
 	}
@@ -187,6 +190,7 @@ func (m Misuse) Error() string { return string(m) }
 // "" is absent. For an attribute that the layer lacks it is a loose column of absent values.
 func (l *Layer) Strings(name string) []string {
 	if at, ok := l.offset(name, String); ok {
+		l.ownStrings()
 		return slices.Clip(l.strings[at : at+len(l.ranges)])
 	}
 	return make([]string, l.Len())
@@ -216,6 +220,7 @@ func (l *Layer) RemoveLinks() { l.links = nil }
 
 // Clone returns a copy that can be changed without changing l.
 func (l *Layer) Clone() *Layer {
+	l.ownStrings()
 	clone := *l
 	clone.ranges = append(make([]Range, 0, cap(l.ranges)), l.ranges...)
 	clone.strings = slices.Clone(l.strings)

@@ -23,10 +23,14 @@ func (s Span) Text() string { return s.layer.text[s.Start:s.End] }
 
 // String returns a string attribute, or "" when it is absent.
 func (s Span) String(name string) string {
-	if at, ok := s.layer.offset(name, String); ok {
-		return s.layer.strings[at+s.index]
+	at, ok := s.layer.offset(name, String)
+	if !ok {
+		return ""
 	}
-	return ""
+	if t, rows := s.layer.Table(); t != nil {
+		return t.Row(int(rows[s.index]))[at/len(rows)]
+	}
+	return s.layer.strings[at+s.index]
 }
 
 // Number returns a number attribute, and whether the span has it.

@@ -69,10 +69,7 @@ func (a *annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 	}
 	w.flush()
 	if a.tagger != nil {
-		words := w.words
-		for group := range w.groups(ctx) {
-			words = a.tag(w, group, words)
-		}
+		a.tagBatch(ctx, w, docs)
 	}
 	return ctx.Err()
 }
@@ -84,7 +81,7 @@ func (a *annotator) split(w *worker, doc *sdk.Document) {
 		sentences = a.user.Join(sentences, doc.Text)
 	}
 	doc.NewLayer(sentencesSpec).Extend(sentences)
-	tokens := doc.NewLayer(a.tokens)
+	tokens := doc.NewLayer(sdk.LayerSpec{Name: a.tokens.Name, Standard: a.tokens.Standard})
 	for _, s := range sentences {
 		for s.Start < s.End {
 			part := firstWindow(doc.Text[s.Start:s.End])

@@ -1,6 +1,7 @@
 package segmenter
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/tagger"
@@ -12,7 +13,9 @@ type tagging struct {
 	tagger    tagger.Worker
 	sentences []tagger.Sentence
 	inputs    []tagger.Word
-	results   []tagger.Result
+	rows      tagger.Rows
+	// chosen holds the row of each word of a group.
+	chosen []uint32
 }
 
 func (a *annotator) setTagger(t *tagger.Tagger) {
@@ -22,8 +25,30 @@ func (a *annotator) setTagger(t *tagger.Tagger) {
 	}
 }
 
-// tag fills in the attributes of a group of windows, whose words are the first of those given, and returns the rest.
-func (a *annotator) tag(w *worker, group []window, words []word) []word {
+// tagBatch gives the tokens of the worker's documents their attributes, as rows of one table.
+func (a *annotator) tagBatch(ctx context.Context, w *worker, docs []*sdk.Document) {
+	defer w.rows.Reset()
+	count := 0
+	for i := range w.windows {
+		count += w.windows[i].tokenCount
+	}
+	rows, words := make([]uint32, 0, count), w.words
+	for group := range w.groups(ctx) {
+		rows, words = a.tag(w, group, rows, words)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	table := a.tabulate(w.rows.Results)
+	for _, doc := range docs {
+		tokens := doc.Layer(a.tokens.Name)
+		tokens.SetTable(table, rows[:tokens.Len():tokens.Len()])
+		rows = rows[tokens.Len():]
+	}
+}
+
+// tag appends the row of each token of a group of windows, whose words are the first of those given, and returns the other words.
+func (a *annotator) tag(w *worker, group []window, rows []uint32, words []word) ([]uint32, []word) {
 	w.sentences, w.inputs = w.sentences[:0], w.inputs[:0]
 	for i := range group {
 		t, first := &w.texts[i], len(w.inputs)
@@ -33,50 +58,52 @@ func (a *annotator) tag(w *worker, group []window, words []word) []word {
 		}
 		w.sentences = append(w.sentences, tagger.Sentence{Original: group[i].text, Text: t, Words: w.inputs[first:]})
 	}
-	w.results = a.tagger.Tag(&w.tagger, w.results[:0], w.sentences)
-	results := w.results
+	w.chosen = a.tagger.Tag(&w.tagger, w.chosen[:0], &w.rows, w.sentences)
+	chosen := w.chosen
 	for i, s := range w.sentences {
+		n := len(s.Words)
 		if a.user != nil {
-			a.applyEntries(s, results)
+			a.applyEntries(s, &w.rows, chosen)
 		}
-		if group[i].tokenCount > len(s.Words) {
-			a.tagInvisible(&group[i])
+		if group[i].tokenCount == n {
+			rows = append(rows, chosen[:n]...)
+		} else {
+			rows = a.appendWithInvisible(rows, w, &group[i], words[:n], chosen)
 		}
-		a.fill(group[i].tokens, words[:len(s.Words)], results)
-		words, results = words[len(s.Words):], results[len(s.Words):]
+		words, chosen = words[n:], chosen[n:]
 	}
-	return words
+	return rows, words
 }
 
-// tagInvisible tags every token of a window as a symbol, which stays for those that are no words.
-func (a *annotator) tagInvisible(window *window) {
-	words, results := make([]word, window.tokenCount), make([]tagger.Result, window.tokenCount)
+// appendWithInvisible appends the rows of a window's words, and that of a symbol for each token which is no word.
+func (a *annotator) appendWithInvisible(rows []uint32, w *worker, window *window, words []word, chosen []uint32) []uint32 {
 	symbol := a.tagger.SymbolTag()
-	for i := range words {
-		token := window.tokens.At(window.firstToken + i)
-		words[i].token, results[i] = int32(token.Index()), tagger.Result{Tag: symbol, Lemma: token.Text(), Reading: token.Text()}
+	for i := window.firstToken; i < window.firstToken+window.tokenCount; i++ {
+		if len(words) > 0 && int(words[0].token) == i {
+			rows, words, chosen = append(rows, chosen[0]), words[1:], chosen[1:]
+			continue
+		}
+		surface := window.tokens.At(i).Text()
+		rows = append(rows, w.rows.Add(tagger.Result{Tag: symbol, Lemma: surface, Reading: surface}))
 	}
-	a.fill(window.tokens, words, results)
+	return rows
 }
 
-// fill copies each word's result into the layer's columns.
-func (a *annotator) fill(tokens *sdk.Layer, words []word, results []tagger.Result) {
-	results = results[:len(words)]
-	for _, name := range a.tagger.Attributes {
-		switch column := tokens.Strings(name); name {
-		case "lemma":
-			for i, word := range words {
-				column[word.token] = results[i].Lemma
-			}
-		case "reading":
-			for i, word := range words {
-				column[word.token] = results[i].Reading
-			}
-		default:
-			at := slices.Index(a.tagger.Lexicon.Columns, name)
-			for i, word := range words {
-				column[word.token] = results[i].Tag[at]
+func (a *annotator) tabulate(results []tagger.Result) *sdk.Table {
+	width := len(a.tokens.Attributes)
+	cells := make([]string, len(results)*width)
+	for column, name := range a.tagger.Attributes {
+		at := slices.Index(a.tagger.Lexicon.Columns, name)
+		for i := range results {
+			switch cell, result := &cells[i*width+column], &results[i]; {
+			case at >= 0:
+				*cell = result.Tag[at]
+			case name == "lemma":
+				*cell = result.Lemma
+			default:
+				*cell = result.Reading
 			}
 		}
 	}
+	return &sdk.Table{Attributes: a.tokens.Attributes, Cells: cells}
 }

@@ -27,12 +27,14 @@ func (a *annotator) isOrdinary(word []rune) bool {
 	return a.lexicon != nil && a.lexicon.IsOrdinary(word)
 }
 
-// applyEntries gives the sentence's listed words the attributes of their entries.
-func (a *annotator) applyEntries(s tagger.Sentence, results []tagger.Result) {
+// applyEntries gives the sentence's listed words the attributes of their entries, in rows of their own.
+func (a *annotator) applyEntries(s tagger.Sentence, rows *tagger.Rows, chosen []uint32) {
 	for i, word := range s.Words {
 		if word.Listed {
 			r := s.Text.Range(word.Start, word.End)
-			a.override(&results[i], s.Original[r.Start:r.End], a.user.Find(s.Text.Runes[word.Start:word.End]))
+			result := rows.Results[chosen[i]]
+			a.override(&result, s.Original[r.Start:r.End], a.user.Find(s.Text.Runes[word.Start:word.End]))
+			chosen[i] = rows.Add(result)
 		}
 	}
 }

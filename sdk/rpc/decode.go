@@ -96,6 +96,9 @@ type layerDecoder struct {
 	integers     []uint32
 	starts, ends []uint32
 	indexes      [][]uint32
+	// A layer with shared rows has its attributes in table, and none in spec.
+	table *sdk.Table
+	rows  []uint32
 
 	documents, spans, links int
 	ranges                  []sdk.Range
@@ -131,12 +134,38 @@ func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
 	if d.values, err = decodeStrings(append(d.values[:0], ""), in.Values); err != nil {
 		return err
 	}
+	if in.Rows != nil {
+		return d.readTable(spans)
+	}
 	for i, a := range d.spec.Attributes {
 		indexes := d.unpack(in.Columns[i].Indexes)
 		if !columnFits(in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, len(d.values)) {
 			return fmt.Errorf("the column of %q does not have one value for each span", a.Name)
 		}
 		d.indexes = append(d.indexes, indexes)
+	}
+	return nil
+}
+
+func (d *layerDecoder) readTable(spans int) error {
+	columns := d.in.Columns
+	if len(columns) == 0 {
+		return errors.New("it has rows and no attributes")
+	}
+	height := count(columns[0].Indexes)
+	d.table = &sdk.Table{Attributes: d.spec.Attributes, Cells: make([]string, height*len(columns))}
+	for c, a := range d.table.Attributes {
+		indexes := d.unpack(columns[c].Indexes)
+		if a.Type != sdk.String || len(indexes) != height || !allBelow(indexes, len(d.values)) {
+			return fmt.Errorf("the column of %q does not have one string for each row", a.Name)
+		}
+		for row, index := range indexes {
+			d.table.Cells[row*len(columns)+c] = d.values[index]
+		}
+	}
+	d.spec.Attributes, d.rows = nil, make([]uint32, count(d.in.Rows))
+	if unpack(d.rows, d.in.Rows); len(d.rows) != spans || !allBelow(d.rows, height) {
+		return errors.New("it does not have one of its rows for each span")
 	}
 	return nil
 }
@@ -183,7 +212,7 @@ func columnFits(c *pb.Column, t sdk.Type, spans, indexes int) bool {
 
 // fill gives l the next count spans.
 func (d *layerDecoder) fill(l *sdk.Layer, count int) {
-	if count == 0 {
+	if count == 0 && d.table == nil {
 		return
 	}
 	first, end := d.spans, d.spans+count
@@ -193,7 +222,9 @@ func (d *layerDecoder) fill(l *sdk.Layer, count int) {
 	for i := range d.ranges {
 		d.ranges[i] = sdk.Range{Start: int(starts[i]), End: int(ends[i])}
 	}
-	l.Extend(d.ranges)
+	if l.Extend(d.ranges); d.table != nil {
+		l.SetTable(d.table, d.rows[first:end:end])
+	}
 	for c, a := range d.spec.Attributes {
 		switch column := d.in.Columns[c]; a.Type {
 		case sdk.String:

@@ -27,7 +27,7 @@ func encodeStrings(docs []*sdk.Document, field func(*sdk.Document) string) *pb.S
 func encodeBatch(docs []*sdk.Document, layers []string) *pb.Batch {
 	return &pb.Batch{
 		Texts:  encodeStrings(docs, func(d *sdk.Document) string { return d.Text }),
-		Layers: encodeLayers(docs, layers),
+		Layers: encodeLayers(docs, layers, false),
 	}
 }
 
@@ -51,8 +51,9 @@ type group struct {
 	layers    []*sdk.Layer
 }
 
-// encodeLayers encodes the named layers, in that order, of the documents that have not failed.
-func encodeLayers(docs []*sdk.Document, names []string) []*pb.Layer {
+// encodeLayers encodes the named layers, in that order, of the documents that have not failed. Only
+// a reply may have shared rows, so that a plugin in another language has one form to read.
+func encodeLayers(docs []*sdk.Document, names []string, isReply bool) []*pb.Layer {
 	var encoded []*pb.Layer
 	for _, name := range names {
 		var groups []*group
@@ -71,7 +72,9 @@ func encodeLayers(docs []*sdk.Document, names []string) []*pb.Layer {
 			g := groups[at]
 			g.documents, g.layers = append(g.documents, uint32(i)), append(g.layers, l)
 		}
-		encoded = append(encoded, each(groups, (*group).encode)...)
+		for _, g := range groups {
+			encoded = append(encoded, g.encode(isReply))
+		}
 	}
 	return encoded
 }
@@ -100,7 +103,18 @@ const cacheBits = 13
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-func (g *group) encode() *pb.Layer {
+// table returns the table that all the group's layers read, or nil.
+func (g *group) table() *sdk.Table {
+	first, _ := g.layers[0].Table()
+	for _, l := range g.layers {
+		if t, _ := l.Table(); t != first {
+			return nil
+		}
+	}
+	return first
+}
+
+func (g *group) encode(isReply bool) *pb.Layer {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	out := &pb.Layer{Spec: encodeSpec(g.spec), Documents: g.documents, Counts: make([]uint32, len(g.layers)), Links: g.encodeLinks()}
@@ -121,13 +135,39 @@ func (g *group) encode() *pb.Layer {
 	out.Starts, out.Ends = pack(starts), pack(ends)
 
 	e.values = &pb.Strings{}
-	for _, a := range g.spec.Attributes {
-		out.Columns = append(out.Columns, e.column(g.layers, a))
+	if t := g.table(); isReply && t != nil && t.Len() > 0 {
+		out.Rows, out.Columns = e.rows(g.layers), e.tableColumns(t)
+	} else {
+		for _, a := range g.spec.Attributes {
+			out.Columns = append(out.Columns, e.column(g.layers, a))
+		}
 	}
 	if out.Values, e.values = e.values, nil; len(out.Values.Lengths) > 0 {
 		clear(e.cache[:])
 	}
 	return out
+}
+
+func (e *encoder) rows(layers []*sdk.Layer) *pb.Integers {
+	e.integers = e.integers[:0]
+	for _, l := range layers {
+		_, rows := l.Table()
+		e.integers = append(e.integers, rows...)
+	}
+	return pack(e.integers)
+}
+
+func (e *encoder) tableColumns(t *sdk.Table) []*pb.Column {
+	e.integers = e.integers[:0]
+	e.addIndexes(t.Cells)
+	columns, indexes := make([]*pb.Column, len(t.Attributes)), make([]uint32, t.Len())
+	for c := range columns {
+		for row := range indexes {
+			indexes[row] = e.integers[row*len(columns)+c]
+		}
+		columns[c] = &pb.Column{Indexes: pack(indexes)}
+	}
+	return columns
 }
 
 func (e *encoder) column(layers []*sdk.Layer, a sdk.Attribute) *pb.Column {

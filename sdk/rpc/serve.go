@@ -179,7 +179,7 @@ func (s *server) Annotate(ctx context.Context, request *pb.AnnotateRequest) (_ *
 	names := slices.DeleteFunc(layerNames(makes, docs), func(name string) bool {
 		return findSpec(needs, name) >= 0 && findSpec(makes, name) < 0
 	})
-	reply.Layers = encodeLayers(docs, names)
+	reply.Layers = encodeLayers(docs, names, true)
 	return reply, nil
 }
 

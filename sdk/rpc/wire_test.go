@@ -92,6 +92,47 @@ func TestDocumentsCrossTheWireWhole(t *testing.T) {
 	}
 }
 
+// withTable gives some documents a layer whose spans share the rows of one table.
+func withTable(r *rand.Rand, docs []*sdk.Document) []*sdk.Document {
+	table := &sdk.Table{Attributes: []sdk.Attribute{{Name: "pos"}, {Name: "lemma"}}}
+	for _, d := range docs[min(len(docs), r.IntN(2)):] {
+		l, rows := d.NewLayer(sdk.LayerSpec{Name: "shared"}), make([]uint32, r.IntN(40))
+		for i := range rows {
+			table.Cells = append(table.Cells, []string{"", "名詞"}[r.IntN(2)], fmt.Sprint(r.IntN(500)))
+			l.Add(0, len(d.Text))
+			rows[i] = uint32(r.IntN(table.Len()))
+		}
+		l.SetTable(table, rows)
+	}
+	return docs
+}
+
+func marshalReply(t testing.TB, docs []*sdk.Document) []byte {
+	batch := encodeBatch(docs, nil)
+	batch.Layers = encodeLayers(docs, layerNames(nil, docs), true)
+	data, err := proto.Marshal(batch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestSharedRowsCrossTheWireShared(t *testing.T) {
+	for seed := range uint64(100) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		docs := withTable(r, randomDocuments(r))
+		got, err := unmarshal(marshalReply(t, docs))
+		for _, d := range got {
+			if table, _ := d.Layer("shared").Table(); table == nil && d.Layer("shared").Len() > 0 {
+				t.Fatalf("seed %d: the layer came with columns of its own", seed)
+			}
+		}
+		if err != nil || dump(got) != dump(docs) {
+			t.Fatalf("seed %d: %v\ngot:\n%s\nwant:\n%s", seed, err, dump(got), dump(docs))
+		}
+	}
+}
+
 func TestNoAllocationForEachToken(t *testing.T) {
 	const tokens = 10_000
 	d := &sdk.Document{Text: strings.Repeat("x", tokens)}
@@ -113,6 +154,7 @@ func FuzzDecodeBatch(f *testing.F) {
 	for seed := range uint64(4) {
 		docs := randomDocuments(rand.New(rand.NewPCG(seed, 0)))
 		f.Add(marshal(f, docs[:min(2, len(docs))]))
+		f.Add(marshalReply(f, withTable(rand.New(rand.NewPCG(seed, 1)), []*sdk.Document{{Text: "a"}, {}})))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		docs, err := unmarshal(data)

@@ -29,6 +29,7 @@ func (a *app) runCommand() *cobra.Command {
   kaiseki run tag notes/ --set segmenter.user_dictionary=terms.csv -o words.jsonl.gz`,
 		Args: needArgs("PIPELINE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			runAsBatch()
 			pipeline, err := a.load(cmd.Context(), args[0], options)
 			if err != nil {
 				return err

@@ -6,7 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 )
 
 // maxSkippedBytes bounds the search for the end of an oversize line, which a small gzip file can make endless.

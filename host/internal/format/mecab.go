@@ -1,7 +1,9 @@
 package format
 
 import (
+	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -48,8 +50,8 @@ func appendWakati(dst []byte, text string, tokens []sdk.Range) []byte {
 		for range wideSpaces(text, end, r.Start) {
 			dst = append(dst, wideSpace+" "...)
 		}
-		if surface := text[r.Start:r.End]; !vanishes(surface) {
-			dst = append(append(dst, surface...), ' ')
+		if !vanishes(text[r.Start:r.End]) {
+			dst = append(appendWord(dst, text, r), ' ')
 		}
 		end = r.End
 	}
@@ -59,25 +61,34 @@ func appendWakati(dst []byte, text string, tokens []sdk.Range) []byte {
 	return dst
 }
 
+// appendWord appends a range of text. A copy of fixed length is two instructions, where any other is a call.
+func appendWord(dst []byte, text string, r sdk.Range) []byte {
+	const fixed = 16
+	if r.End-r.Start > fixed || r.Start+fixed > len(text) || len(dst)+fixed > cap(dst) {
+		return append(dst, text[r.Start:r.End]...)
+	}
+	*(*[fixed]byte)(dst[len(dst) : len(dst)+fixed]) = *(*[fixed]byte)(unsafe.Pointer(unsafe.StringData(text[r.Start:])))
+	return dst[:len(dst)+r.End-r.Start]
+}
+
 var mecabFeatures = [...]string{"pos", "subpos", "ctype", "cform", "lemma", "reading"}
 
 func writeMeCab(out *output) (encoder, error) {
+	var lines featureLines
 	return encoder{encode: func(d *sdk.Document) error {
 		if !out.warnIfFailed(d) {
-			out.buffer = appendMeCab(out.buffer, flatText(d), d.Layer("tokens"))
+			out.buffer = appendMeCab(out.buffer, flatText(d), d.Layer("tokens"), &lines)
 		}
 		out.print("EOS\n")
 		return nil
 	}}, nil
 }
 
-func appendMeCab(dst []byte, text string, tokens *sdk.Layer) []byte {
+func appendMeCab(dst []byte, text string, tokens *sdk.Layer, lines *featureLines) []byte {
 	const spaceLine = wideSpace + "\t特殊,空白,*,*," + wideSpace + "," + wideSpace + ",*\n"
-	var features [len(mecabFeatures)][]string
-	for f, name := range mecabFeatures {
-		if _, ok := tokens.Spec().Attribute(name); ok {
-			features[f] = tokens.Strings(name)
-		}
+	table, rows := tokens.Table()
+	if table != nil && (table != lines.table || table.Len() >= len(lines.starts)) {
+		lines.fill(table)
 	}
 	end := 0
 	for i, r := range tokens.Ranges() {
@@ -85,27 +96,64 @@ func appendMeCab(dst []byte, text string, tokens *sdk.Layer) []byte {
 			dst = append(dst, spaceLine...)
 		}
 		end = r.End
-		surface := text[r.Start:r.End]
-		if vanishes(surface) {
-			continue
-		}
-		dst = append(append(dst, surface...), '\t')
-		for _, column := range &features {
-			switch {
-			case column == nil || column[i] == "":
-				dst = append(dst, '*', ',')
-			case plainFeature(column[i]):
-				dst = append(append(dst, column[i]...), ',')
-			default:
-				dst = append(appendQuoted(dst, strings.ReplaceAll(oneLine.Replace(column[i]), "\t", " ")), ',')
+		switch {
+		case vanishes(text[r.Start:r.End]):
+		case table != nil:
+			dst = append(appendWord(dst, text, r), lines.data[lines.starts[rows[i]]:lines.starts[rows[i]+1]]...)
+		default:
+			var features [len(mecabFeatures)]string
+			for f, name := range mecabFeatures {
+				features[f] = tokens.At(i).String(name)
 			}
+			dst = appendFeatures(appendWord(dst, text, r), &features)
 		}
-		dst = append(dst, '*', '\n')
 	}
 	for range wideSpaces(text, end, len(text)) {
 		dst = append(dst, spaceLine...)
 	}
 	return dst
+}
+
+// featureLines holds what follows the surface for each row of a table, which the documents of a batch share.
+type featureLines struct {
+	table  *sdk.Table
+	data   []byte
+	starts []int32
+}
+
+func (l *featureLines) fill(table *sdk.Table) {
+	var columns [len(mecabFeatures)]int
+	for f, name := range mecabFeatures {
+		columns[f] = slices.IndexFunc(table.Attributes, func(a sdk.Attribute) bool { return a.Name == name })
+	}
+	l.table, l.data, l.starts = table, l.data[:0], append(l.starts[:0], 0)
+	var features [len(mecabFeatures)]string
+	for i := range table.Len() {
+		row := table.Row(i)
+		for f, column := range &columns {
+			if column >= 0 {
+				features[f] = row[column]
+			}
+		}
+		l.data = appendFeatures(l.data, &features)
+		l.starts = append(l.starts, int32(len(l.data)))
+	}
+}
+
+// appendFeatures appends the rest of a token's line.
+func appendFeatures(dst []byte, features *[len(mecabFeatures)]string) []byte {
+	dst = append(dst, '\t')
+	for _, feature := range features {
+		switch {
+		case feature == "":
+			dst = append(dst, '*', ',')
+		case plainFeature(feature):
+			dst = append(append(dst, feature...), ',')
+		default:
+			dst = append(appendQuoted(dst, strings.ReplaceAll(oneLine.Replace(feature), "\t", " ")), ',')
+		}
+	}
+	return append(dst, '*', '\n')
 }
 
 func plainFeature(feature string) bool {

@@ -86,6 +86,9 @@ func (l *Lexicon) Spelling(entry, i int) (lemma, reading string) {
 	return "", ""
 }
 
+// Spelled returns a bound on entry+i for the analyses that Spelling knows.
+func (l *Lexicon) Spelled() int { return l.spellings.Len() / 2 }
+
 // tagSeparator joins the values of a tag.
 const tagSeparator = "\x00"
 

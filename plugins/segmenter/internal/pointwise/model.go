@@ -19,7 +19,7 @@ const scale = 32
 // A Model is safe for concurrent use.
 type Model struct {
 	lexicon *lexicon.Lexicon
-	ngrams  []bucket
+	ngramScorer
 	words   *[1 << wordBits]int8
 	// keys holds the hash of each row of ngrams, which only further training reads.
 	keys []uint64
@@ -38,7 +38,9 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
 		return nil, err
 	}
 	rows := ngrams.Uint64s()
-	m := &Model{lexicon: lex, ngrams: unsafe.Slice((*bucket)(rows), len(rows)/2), words: (*[1 << wordBits]int8)(words.Int8s())}
+	m := &Model{lexicon: lex, words: (*[1 << wordBits]int8)(words.Int8s())}
+	m.ngrams = unsafe.Slice((*bucket)(rows), len(rows)/2)
+	m.index()
 	if f.Has("pointwise.lattice") {
 		lattice, err := modelfile.GetTensor[int8](f, "pointwise.lattice", 1<<latticeBits)
 		if err != nil {
@@ -62,6 +64,7 @@ func (m *Model) Save(f *modelfile.File) {
 }
 
 type scratch struct {
+	ngramRoom
 	matcher
 	lattice
 }
@@ -79,7 +82,7 @@ func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 	for i := range sentences {
 		t := &sentences[i]
 		scores := s.extend(t)
-		scoreNgrams(m.ngrams, t, scores)
+		m.score(&s.ngramRoom, t, scores)
 		settle(t, scores)
 		s.startWalks(m.lexicon.Trie, t)
 	}

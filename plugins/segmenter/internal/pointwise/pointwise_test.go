@@ -36,7 +36,7 @@ func TestPackedNgramScoresMatchPlainSums(t *testing.T) {
 	}
 	m.storeRows(weights.Values)
 	got := make([]int32, s.Text.Len()+1)
-	scoreNgrams(m.ngrams, &s.Text, got)
+	m.score(new(ngramRoom), &s.Text, got)
 	if want := e.scores(weights); !slices.Equal(got[1:s.Text.Len()], want[1:s.Text.Len()]) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -51,8 +51,9 @@ func newNgramTrainer(job Job) *ngramTrainer {
 		e := example{s.Gaps, make([][templates]int32, s.Text.Len()+2*laneOffset)}
 		for i := range e.ngrams {
 			at := i - laneOffset
-			k0, k1, k2, k3, k4 := ngrams(charAt(&s.Text, at-1), charAt(&s.Text, at), charAt(&s.Text, at+1))
-			e.ngrams[i] = [templates]int32{number(k0), number(k1), number(k2), number(k3), number(k4)}
+			for template, key := range ngrams(charAt(&s.Text, at-1), charAt(&s.Text, at), charAt(&s.Text, at+1)) {
+				e.ngrams[i][template] = number(key)
+			}
 		}
 		t.examples = append(t.examples, e)
 	}
@@ -145,6 +146,7 @@ func (m *Model) storeRows(weights []float32) {
 		}
 		m.ngrams[i/2][i%2] = row
 	}
+	m.index()
 }
 
 type gapPlaces [templates * lanes]uint32

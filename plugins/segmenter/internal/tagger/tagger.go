@@ -70,6 +70,28 @@ type Result struct {
 	Lemma, Reading string
 }
 
+// Rows is the analyses of a batch's words. A common word's analysis is there once, however often the word comes.
+type Rows struct {
+	Results []Result
+	// ofAnalysis has, for each analysis that the lexicon spells in full, its row plus one, or 0. known lists those that have one.
+	ofAnalysis, known []uint32
+}
+
+// Reset empties the rows for another batch.
+func (r *Rows) Reset() {
+	for _, analysis := range r.known {
+		r.ofAnalysis[analysis] = 0
+	}
+	clear(r.Results)
+	r.Results, r.known = r.Results[:0], r.known[:0]
+}
+
+// Add returns the row of a new result.
+func (r *Rows) Add(result Result) uint32 {
+	r.Results = append(r.Results, result)
+	return uint32(len(r.Results) - 1)
+}
+
 // A Sentence is a text with its words.
 type Sentence struct {
 	Original string
@@ -95,21 +117,36 @@ type unspelled struct {
 	replaced         int
 }
 
-// Tag appends the analysis of each word of some sentences.
-func (t *Tagger) Tag(w *Worker, results []Result, sentences []Sentence) []Result {
+// Tag appends the row of each word of some sentences.
+func (t *Tagger) Tag(w *Worker, chosen []uint32, rows *Rows, sentences []Sentence) []uint32 {
 	lex, f := t.Lexicon, &w.focus
 	w.lookup.find(lex, sentences)
 	f.lexicon, f.tokens, w.unspelled = lex, w.lookup.tokens, w.unspelled[:0]
+	spelled := uint32(lex.Spelled())
+	if len(rows.ofAnalysis) < int(spelled) {
+		rows.ofAnalysis = make([]uint32, spelled)
+	}
 	for k, s := range sentences {
 		f.Sentence = s
 		for i, word := range s.Words {
-			c := t.best(f, i)
-			f.choose(i, c.analysis.Tag())
-			lemma, reading := lex.Spelling(int(f.tokens[i+margin].entry), int(c.index))
-			if reading == "" || t.katakana {
-				w.unspelled = append(w.unspelled, unspelled{result: len(results), sentence: k, word: word, analysis: c.analysis})
+			token := &f.tokens[i+margin]
+			c := candidate{analysis: token.first}
+			if token.shape != 0 || !token.first.Sole() {
+				c = t.best(f, i)
 			}
-			results = append(results, Result{lex.Tags[c.analysis.Tag()], lemma, reading})
+			f.choose(i, c.analysis.Tag())
+			analysis := uint32(token.entry) + c.index
+			if analysis < spelled && rows.ofAnalysis[analysis] != 0 {
+				chosen = append(chosen, rows.ofAnalysis[analysis]-1)
+				continue
+			}
+			lemma, reading := lex.Spelling(int(token.entry), int(c.index))
+			row := rows.Add(Result{lex.Tags[c.analysis.Tag()], lemma, reading})
+			if chosen = append(chosen, row); reading == "" || t.katakana {
+				w.unspelled = append(w.unspelled, unspelled{result: int(row), sentence: k, word: word, analysis: c.analysis})
+			} else {
+				rows.ofAnalysis[analysis], rows.known = row+1, append(rows.known, analysis)
+			}
 		}
 		f.tokens = f.tokens[margin+len(s.Words):]
 	}
@@ -125,9 +162,10 @@ func (t *Tagger) Tag(w *Worker, results []Result, sentences []Sentence) []Result
 	for i := range w.unspelled {
 		u := &w.unspelled[i]
 		s := speller{t, &w.spelled, sentences[u.sentence].Original, sentences[u.sentence].Text}
-		results[u.result].Lemma, results[u.result].Reading = s.lemma(u.word, u.analysis), s.reading(u.word, u.reading, u.replaced)
+		result := &rows.Results[u.result]
+		result.Lemma, result.Reading = s.lemma(u.word, u.analysis), s.reading(u.word, u.reading, u.replaced)
 	}
-	return results
+	return chosen
 }
 
 // best returns the candidate for word i that scores highest.

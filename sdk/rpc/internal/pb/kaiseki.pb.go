@@ -922,15 +922,18 @@ func (x *Integers) GetWidth() uint32 {
 // A Layer is one layer of several documents of a batch. Their spans lie end to end, as columns.
 // A batch may hold more than one Layer of a name, where its documents' specs differ.
 type Layer struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Spec          *LayerSpec             `protobuf:"bytes,1,opt,name=spec,proto3" json:"spec,omitempty"`
-	Documents     []uint32               `protobuf:"varint,2,rep,packed,name=documents,proto3" json:"documents,omitempty"` // the documents that have the layer, by their place in the batch, ascending
-	Counts        []uint32               `protobuf:"varint,3,rep,packed,name=counts,proto3" json:"counts,omitempty"`       // how many spans each of those has
-	Starts        *Integers              `protobuf:"bytes,4,opt,name=starts,proto3" json:"starts,omitempty"`               // for each span, from the start of its own document
-	Ends          *Integers              `protobuf:"bytes,5,opt,name=ends,proto3" json:"ends,omitempty"`
-	Columns       []*Column              `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"` // one for each attribute of the spec, in its order
-	Values        *Strings               `protobuf:"bytes,7,opt,name=values,proto3" json:"values,omitempty"`   // what the columns' indexes point to; a string may be there twice
-	Links         *Links                 `protobuf:"bytes,8,opt,name=links,proto3" json:"links,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Spec      *LayerSpec             `protobuf:"bytes,1,opt,name=spec,proto3" json:"spec,omitempty"`
+	Documents []uint32               `protobuf:"varint,2,rep,packed,name=documents,proto3" json:"documents,omitempty"` // the documents that have the layer, by their place in the batch, ascending
+	Counts    []uint32               `protobuf:"varint,3,rep,packed,name=counts,proto3" json:"counts,omitempty"`       // how many spans each of those has
+	Starts    *Integers              `protobuf:"bytes,4,opt,name=starts,proto3" json:"starts,omitempty"`               // for each span, from the start of its own document
+	Ends      *Integers              `protobuf:"bytes,5,opt,name=ends,proto3" json:"ends,omitempty"`
+	Columns   []*Column              `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"` // one for each attribute of the spec, in its order
+	Values    *Strings               `protobuf:"bytes,7,opt,name=values,proto3" json:"values,omitempty"`   // what the columns' indexes point to; a string may be there twice
+	Links     *Links                 `protobuf:"bytes,8,opt,name=links,proto3" json:"links,omitempty"`
+	// Optional, and only from a plugin, for a layer whose attributes are all STRING. With it the columns hold rows
+	// that spans share, one index for each row, and this has each span's row, counting from 0.
+	Rows          *Integers `protobuf:"bytes,9,opt,name=rows,proto3" json:"rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1017,6 +1020,13 @@ func (x *Layer) GetValues() *Strings {
 func (x *Layer) GetLinks() *Links {
 	if x != nil {
 		return x.Links
+	}
+	return nil
+}
+
+func (x *Layer) GetRows() *Integers {
+	if x != nil {
+		return x.Rows
 	}
 	return nil
 }
@@ -1919,7 +1929,7 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\alengths\x18\x02 \x03(\rR\alengths\"4\n" +
 	"\bIntegers\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\x12\x14\n" +
-	"\x05width\x18\x02 \x01(\rR\x05width\"\xc4\x02\n" +
+	"\x05width\x18\x02 \x01(\rR\x05width\"\xee\x02\n" +
 	"\x05Layer\x12)\n" +
 	"\x04spec\x18\x01 \x01(\v2\x15.kaiseki.v1.LayerSpecR\x04spec\x12\x1c\n" +
 	"\tdocuments\x18\x02 \x03(\rR\tdocuments\x12\x16\n" +
@@ -1928,7 +1938,8 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\x04ends\x18\x05 \x01(\v2\x14.kaiseki.v1.IntegersR\x04ends\x12,\n" +
 	"\acolumns\x18\x06 \x03(\v2\x12.kaiseki.v1.ColumnR\acolumns\x12+\n" +
 	"\x06values\x18\a \x01(\v2\x13.kaiseki.v1.StringsR\x06values\x12'\n" +
-	"\x05links\x18\b \x01(\v2\x11.kaiseki.v1.LinksR\x05links\"h\n" +
+	"\x05links\x18\b \x01(\v2\x11.kaiseki.v1.LinksR\x05links\x12(\n" +
+	"\x04rows\x18\t \x01(\v2\x14.kaiseki.v1.IntegersR\x04rows\"h\n" +
 	"\x06Column\x12.\n" +
 	"\aindexes\x18\x01 \x01(\v2\x14.kaiseki.v1.IntegersR\aindexes\x12\x18\n" +
 	"\anumbers\x18\x02 \x03(\x01R\anumbers\x12\x14\n" +
@@ -2063,34 +2074,35 @@ var file_kaiseki_proto_depIdxs = []int32{
 	16, // 16: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
 	13, // 17: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
 	17, // 18: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
-	14, // 19: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
-	13, // 20: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
-	15, // 21: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
-	13, // 22: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
-	18, // 23: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
-	15, // 24: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
-	21, // 25: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
-	23, // 26: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
-	18, // 27: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
-	18, // 28: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
-	18, // 29: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
-	29, // 30: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
-	9,  // 31: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
-	25, // 32: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
-	26, // 33: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
-	1,  // 34: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
-	6,  // 35: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
-	19, // 36: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
-	22, // 37: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
-	2,  // 38: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
-	7,  // 39: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
-	20, // 40: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
-	24, // 41: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
-	38, // [38:42] is the sub-list for method output_type
-	34, // [34:38] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	14, // 19: kaiseki.v1.Layer.rows:type_name -> kaiseki.v1.Integers
+	14, // 20: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
+	13, // 21: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
+	15, // 22: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
+	13, // 23: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
+	18, // 24: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
+	15, // 25: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
+	21, // 26: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
+	23, // 27: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
+	18, // 28: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
+	18, // 29: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
+	18, // 30: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
+	29, // 31: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
+	9,  // 32: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
+	25, // 33: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
+	26, // 34: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
+	1,  // 35: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
+	6,  // 36: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
+	19, // 37: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
+	22, // 38: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
+	2,  // 39: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
+	7,  // 40: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
+	20, // 41: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
+	24, // 42: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
+	39, // [39:43] is the sub-list for method output_type
+	35, // [35:39] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_kaiseki_proto_init() }
