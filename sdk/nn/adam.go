@@ -10,7 +10,7 @@ import (
 )
 
 // Adam is the optimiser of Kingma and Ba. Its settings may change between steps.
-// The rows of an embedding that a step did not use are left alone, penalties and all.
+// The rows of an embedding that a step did not use are left alone, unless there is an L2 penalty.
 type Adam struct {
 	Rate, Beta1, Beta2, Epsilon float64
 	// L2 is λ in the penalty λ/2 ‖θ‖², which is added to each step's loss.
@@ -67,9 +67,14 @@ func (a *Adam) Step(rng *rand.Rand, shards int, forward func(shard int, t *Tape)
 	}
 	train.Parallel(len(a.moments), func(i int) {
 		p, m, g := a.params.all[i], a.moments[i], a.sum.all[i]
-		g.each(func(from, to int) {
+		update := func(from, to int) {
 			kernel.Adam(p.data[from:to], g.values[from:], m.mean[from:], m.square[from:], &step)
-		})
+		}
+		if a.L2 > 0 {
+			update(0, len(p.data))
+		} else {
+			g.each(update)
+		}
 		g.reset()
 		p.changed()
 	})

@@ -131,7 +131,8 @@ func (b *trieBuilder) place(slot int, entries []trieEntry, depth int) {
 
 // findBase returns an unused base at which every label's slot is free, trying 64 bases at a time.
 func (b *trieBuilder) findBase(labels []int) int {
-	const patience = 64 * 64
+	// A single label fits any free slot, so what it passed over has no room left for another.
+	patience := 64 * 64 * min(len(labels)-1, 1)
 	from := &b.searchFrom[bits.Len(uint(len(labels)))]
 	for base := *from; ; base += 64 {
 		blocked := b.bases.window(base)

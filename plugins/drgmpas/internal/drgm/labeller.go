@@ -33,6 +33,8 @@ type labeller struct {
 	layers         []nn.GRU
 	output         nn.Linear
 	grid, residual bool
+	// dropout is the share of each layer's input that learning hides.
+	dropout float64
 }
 
 func newLabeller(ps *nn.Params, words int, s settings, grid bool) labeller {
@@ -143,7 +145,7 @@ func (l labeller) logits(t *nn.Tape, sentences []*sentence) ([]band, *nn.Matrix)
 		}
 		h := t.Zeros(0, width)
 		for p, b := range inTurn {
-			in := x[p]
+			in := t.Dropout(x[p], l.dropout)
 			if l.grid {
 				in = t.Concat(in, resize(t, h, b.cells))
 			}

@@ -20,6 +20,7 @@ var (
 	rate        = sdk.FloatOption("learning_rate", 0.001, "Adam's rate; a model that is adapted takes a tenth of it").AtLeast(0)
 	anneal      = sdk.BoolOption("anneal", false, "let the rate fall in a line to zero over the epochs, which the paper does not")
 	wordDropout = sdk.FloatOption("word_dropout", 0, "read a word seen n times as unknown with a chance of this / (this + n); the paper has 0").AtLeast(0)
+	dropout     = sdk.FloatOption("dropout", 0, "the share of each layer's input that is hidden in training; the paper has 0").AtLeast(0).AtMost(0.9)
 )
 
 func (v Variant) layersOption() sdk.TypedOption[int] {
@@ -30,6 +31,7 @@ func (v Variant) layersOption() sdk.TypedOption[int] {
 func (v Variant) Options() []sdk.Option {
 	return []sdk.Option{
 		v.layersOption().Option, residual.Option, epochs.Option, patience.Option, l2.Option, rate.Option, anneal.Option, wordDropout.Option,
+		dropout.Option,
 	}
 }
 
@@ -54,6 +56,7 @@ func (v Variant) Train(ctx context.Context, job sdk.Job, start *modelfile.File) 
 	seed := sdk.Seed.Get(job.Options)
 	forLabeller, forFinder := nn.AdaptParams(start, seed), nn.AdaptParams(start, seed+1)
 	m.build(forLabeller, forFinder)
+	m.labeller.dropout = dropout.Get(job.Options)
 	for _, params := range []*nn.Params{forLabeller, forFinder} {
 		if err := params.Err(); err != nil {
 			return nil, err

@@ -19,10 +19,11 @@ var (
 	pretrainEpochs = sdk.IntOption("pretrain_epochs", 5, "the passes of skip-gram over the raw corpus, if there is one").AtLeast(1)
 	rate           = sdk.FloatOption("learning_rate", 0.001, "Adam's rate; a model that is adapted takes a fifth of it").AtLeast(0)
 	anneal         = sdk.BoolOption("anneal", false, "let the rate fall in a line to zero over the epochs, which the paper does not")
+	imitate        = sdk.IntOption("imitate", 0, "also learn from the tokens of this many raw documents, as if they were right; the paper has 0").AtLeast(0)
 )
 
 // Options lists what Train takes.
-var Options = []sdk.Option{scorer.Option, epochs.Option, patience.Option, pretrainEpochs.Option, rate.Option, anneal.Option}
+var Options = []sdk.Option{scorer.Option, epochs.Option, patience.Option, pretrainEpochs.Option, rate.Option, anneal.Option, imitate.Option}
 
 const (
 	l2                = 5e-4
@@ -52,6 +53,10 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	imitated, err := readImitated(job)
+	if err != nil {
+		return nil, err
+	}
 	knownChars, knownWords := m.chars.learnedCount, m.words.learnedCount
 	chars, words := count(examples)
 	if err := cmp.Or(m.chars.extend(chars, leastChars), m.words.extend(words, leastWords)); err != nil {
@@ -61,7 +66,7 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 	if m.build(params); params.Err() != nil {
 		return nil, params.Err()
 	}
-	l := learner{m, examples, nn.NewAdam(params, 0), rate.Get(job.Options), epochs.Get(job.Options), anneal.Get(job.Options)}
+	l := learner{m, examples, imitated, nn.NewAdam(params, 0), rate.Get(job.Options), epochs.Get(job.Options), anneal.Get(job.Options)}
 	if l.adam.L2 = l2; job.Base != nil {
 		l.rate /= 5
 		startAsUnknown(m.network.chars, knownChars, m.chars.learnedCount)
@@ -142,6 +147,26 @@ func readExamples(job Job) (examples []example, err error) {
 	return examples, nil
 }
 
+// readImitated returns examples from raw documents that are spread evenly over their corpus.
+func readImitated(job Job) ([]example, error) {
+	wanted := imitate.Get(job.Options)
+	if wanted == 0 {
+		return nil, nil
+	}
+	if len(job.Raw) == 0 {
+		return nil, errors.New("the option imitate needs a raw corpus, with `prepare: segment` in a recipe")
+	}
+	sample := sdk.Job{Train: make([]*sdk.Document, min(wanted, len(job.Raw)))}
+	for i := range sample.Train {
+		sample.Train[i] = job.Raw[i*len(job.Raw)/len(sample.Train)]
+	}
+	read, err := corpus.Read(sample)
+	if err != nil {
+		return nil, err
+	}
+	return readExamples(Job{Job: sample, Corpus: read})
+}
+
 func count(examples []example) (chars, words map[string]int) {
 	chars, words = map[string]int{}, map[string]int{}
 	for _, x := range examples {
@@ -157,16 +182,20 @@ func count(examples []example) (chars, words map[string]int) {
 
 type learner struct {
 	*Model
-	examples []example
-	adam     *nn.Adam
-	rate     float64
-	epochs   int
-	anneal   bool
+	examples, imitated []example
+	adam               *nn.Adam
+	rate               float64
+	epochs             int
+	anneal             bool
 }
 
 // epoch returns the mean loss of an example.
 func (l learner) epoch(ctx context.Context, e train.Epoch) (loss float64, err error) {
-	examples := l.examples
+	examples := slices.Clone(l.examples)
+	// Each imitated example comes once, and the last of several epochs has the corpus alone.
+	for i, shares := e.Number-1, max(1, l.epochs-1); e.Number <= shares && i < len(l.imitated); i += shares {
+		examples = append(examples, l.imitated[i])
+	}
 	order := e.Rand.Perm(len(examples))
 	for done := 0; done < len(order) && ctx.Err() == nil; done += batchSize {
 		// Dealt in turn from the longest down, the shards take about as long as each other.
