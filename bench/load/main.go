@@ -39,7 +39,9 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	percentile := func(p int) time.Duration { return r.latencies[(len(r.latencies)*p+99)/100-1].Round(100 * time.Microsecond) }
+	percentile := func(p int) time.Duration {
+		return r.latencies[(len(r.latencies)*p+99)/100-1].Round(100 * time.Microsecond)
+	}
 	fmt.Printf("%s: %d requests from %d clients, with a plugin killed halfway\n", b.pipeline, b.requests, b.clients)
 	fmt.Printf("%.0f requests/s; median %v, 99th percentile %v, slowest %v; %d wrong, %d lost\n",
 		float64(b.requests)/r.elapsed.Seconds(), percentile(50), percentile(99), percentile(100), r.wrong.Load(), r.lost.Load())

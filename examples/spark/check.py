@@ -1,6 +1,6 @@
 """Check the example on a real cluster of two executor processes:
 
-    spark-submit --master 'local-cluster[2,1,1024]' check.py ARCHIVE NOTES.jsonl
+spark-submit --master 'local-cluster[2,1,1024]' check.py ARCHIVE NOTES.jsonl
 """
 
 import subprocess
@@ -51,7 +51,9 @@ class Check(unittest.TestCase):
         print(f"the same {len(got)} documents as one run")
 
     def test_2_columns_travel_and_a_document_fails_alone(self) -> None:
-        notes = SparkSession.active().sql("values (1, '4E', '発熱\\nなし'), (2, '5W', null), (3, null, '')").toDF("n", "ward", "記録")
+        notes = (
+            SparkSession.active().sql("values (1, '4E', '発熱\\nなし'), (2, '5W', null), (3, null, '')").toDF("n", "ward", "記録")
+        )
         rows = annotate(notes.coalesce(1), "clinical", "記録", "n").collect()
         self.assertEqual([(r.n, r.ward, r.error is None) for r in rows], [(1, "4E", True), (2, "5W", False), (3, None, True)])
         self.assertIn('{"id":"1","text":"発熱\\nなし"', rows[0].document)

@@ -19,6 +19,8 @@ type avx2 struct {
 	mask  reg.VecVirtual
 }
 
+var _ machine[reg.VecVirtual] = (*avx2)(nil)
+
 func newAVX2() *avx2 {
 	m := &avx2{masks: build.GLOBL("masks", build.RODATA|build.NOPTR)}
 	for i := range lanes {

@@ -49,7 +49,9 @@ func open(t *testing.T, args ...string) tab {
 	watched, stop := page.WithCancel()
 	var watching sync.WaitGroup
 	watching.Go(watched.EachEvent(
-		func(e *proto.RuntimeExceptionThrown) { t.Errorf("the page threw %s", e.ExceptionDetails.Exception.Description) },
+		func(e *proto.RuntimeExceptionThrown) {
+			t.Errorf("the page threw %s", e.ExceptionDetails.Exception.Description)
+		},
 		func(e *proto.LogEntryAdded) {
 			if e.Entry.Source == proto.LogLogEntrySourceSecurity {
 				t.Error(e.Entry.Text)

@@ -89,7 +89,7 @@ func svg(panels ...*panel) ([]byte, error) {
 	canvas := vgsvg.New(width*vg.Length(len(panels)), height)
 	page := draw.New(canvas)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * pad, PadTop: pad, PadBottom: pad, PadLeft: pad, PadRight: pad}
 	for i, p := range panels {
 		if p.err != nil {

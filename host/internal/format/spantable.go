@@ -139,7 +139,8 @@ func (t *spanTable) rows(d *sdk.Document) error {
 		for len(cells)+len(back) < t.width {
 			cells = append(cells, cell{})
 		}
-		t.cells = append(cells, back...)
+		cells = append(cells, back...)
+		t.cells = cells
 		t.w.row(t.cells)
 		t.spill()
 	}

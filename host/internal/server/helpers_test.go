@@ -48,7 +48,7 @@ func (s running) call(method, path, body string, headers ...string) answer {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-	return s.read(http.DefaultClient.Do(request)) //nolint:bodyclose // read closes it
+	return s.read(http.DefaultClient.Do(request))
 }
 
 func (s running) read(response *http.Response, err error) answer {

@@ -171,7 +171,7 @@ func TestSIGTERMLetsOpenRequestsFinish(t *testing.T) {
 	body := document("熱")
 	conn := s.open(len(body), "", "Expect: 100-continue\r\n")
 	replies := bufio.NewReader(conn)
-	next := func() answer { return s.read(http.ReadResponse(replies, nil)) } //nolint:bodyclose // read closes it
+	next := func() answer { return s.read(http.ReadResponse(replies, nil)) }
 	if got := next(); got.status != http.StatusContinue {
 		t.Fatalf("got %d", got.status)
 	}

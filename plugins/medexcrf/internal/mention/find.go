@@ -97,9 +97,10 @@ func (a Span) Overlaps(b Span) bool { return a.Start < b.End && b.Start < a.End 
 func balanced(runes []rune) bool {
 	depth := 0
 	for _, r := range runes {
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			if depth--; depth < 0 {
 				return false
 			}

@@ -65,7 +65,8 @@ func (l *learner) drop(e *example) {
 // differentiate returns the negative log likelihood of e, with every weight
 // multiplied by gain, and leaves in l.gradient its derivatives by the gaps' scores.
 func (l *learner) differentiate(e *example, gain float32) float64 {
-	scores := append(l.gradient[:0], make([]gap, len(e.gold))...)
+	l.gradient = append(l.gradient[:0], make([]gap, len(e.gold))...)
+	scores := l.gradient
 	from := int32(0)
 	for _, u := range e.units {
 		var a, b, c, d, f, g, h float32
@@ -83,6 +84,5 @@ func (l *learner) differentiate(e *example, gain float32) float64 {
 		start, end, inside := l.marginal(i)
 		scores[i] = gap{float32(start) - gold.start, float32(end) - gold.end, float32(inside) - gold.inside}
 	}
-	l.gradient = scores
 	return loss
 }

@@ -20,7 +20,7 @@ const scale = 32
 type Model struct {
 	lexicon *lexicon.Lexicon
 	ngramScorer
-	words   *[1 << wordBits]int8
+	words *[1 << wordBits]int8
 	// keys holds the hash of each row of ngrams, which only further training reads.
 	keys []uint64
 	// lattice is nil in a model that judges each gap alone.
