@@ -241,8 +241,9 @@ func cloneEach[T any](rows [][]T) [][]T {
 // Validate reports the first span or link that lies outside the text or cuts a
 // character, and any number that JSON cannot hold.
 func (l *Layer) Validate() error {
+	text := l.text
 	for i, r := range l.ranges {
-		if !r.fits(l.text) {
+		if !r.fits(text) {
 			return fmt.Errorf("span %d of layer %q %s", i, l.spec.Name, r.misfit(l.text))
 		}
 	}
@@ -263,9 +264,8 @@ func (l *Layer) Validate() error {
 }
 
 func (r Range) fits(text string) bool {
-	return 0 <= r.Start && r.Start <= r.End && r.End <= len(text) &&
-		(r.Start == len(text) || utf8.RuneStart(text[r.Start])) &&
-		(r.End == len(text) || utf8.RuneStart(text[r.End]))
+	start, end, size := uint(r.Start), uint(r.End), uint(len(text))
+	return start <= end && end <= size && (start >= size || utf8.RuneStart(text[start])) && (end >= size || utf8.RuneStart(text[end]))
 }
 
 func (r Range) misfit(text string) string {

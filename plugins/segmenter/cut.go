@@ -8,7 +8,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-// A word is the characters of a window from start up to end, and its index in the document's tokens.
+// A word is the characters of a window from start up to end, and, if the window has invisible tokens, its index in the document's tokens.
 type word struct{ start, end, token int32 }
 
 // cutting is a worker's memory for finding words.
@@ -41,10 +41,8 @@ func (c *cutting) findCuts(model cutter, texts []text.Normalized) {
 		if !cutsGroups && t.Len() > 0 {
 			model.Cut(t, cuts)
 		}
-		for at, kind := range t.Types {
-			if kind == text.Space {
-				cuts[at], cuts[at+1] = true, true
-			}
+		for at := range t.Spaces() {
+			cuts[at], cuts[at+1] = true, true
 		}
 		for at := 1; !t.Plain && at < t.Len(); at++ {
 			cuts[at] = cuts[at] && t.CanCut(at)
@@ -61,12 +59,13 @@ func (c *cutting) appendWords(words []word, t *text.Normalized, cuts []bool) []w
 		ends[count] = int32(at)
 		count += linear.One(isCut)
 	}
-	for i := 1; i < count; i++ {
-		if t.Types[ends[i-1]] != text.Space {
-			words = append(words, word{start: ends[i-1], end: ends[i]})
-		}
+	words = slices.Grow(words, count)
+	room, types, kept, start := words[len(words):cap(words)], t.Types, 0, int32(0)
+	for _, end := range ends[1:count] {
+		room[kept] = word{start: start, end: end}
+		kept, start = kept+linear.One(types[start] != text.Space), end
 	}
-	return words
+	return words[:len(words)+kept]
 }
 
 // cut finds the tokens of a group of windows.
@@ -96,6 +95,14 @@ func (a *annotator) cut(w *worker, group []window) {
 // within no word. The words around such a run are then just what they would be without it.
 func appendTokens(tokens []sdk.Range, t *text.Normalized, origin int, words []word) []sdk.Range {
 	invisible := t.Invisible
+	if len(invisible) == 0 {
+		tokens = slices.Grow(tokens, len(words))
+		room, starts, ends := tokens[len(tokens):len(tokens)+len(words)], t.Starts, t.Ends
+		for i, w := range words {
+			room[i] = sdk.Range{Start: origin + int(starts[w.start]), End: origin + int(ends[w.end-1])}
+		}
+		return tokens[:len(tokens)+len(words)]
+	}
 	for i := range words {
 		r := t.Range(int(words[i].start), int(words[i].end))
 		for ; len(invisible) > 0 && invisible[0].Start < r.End; invisible = invisible[1:] {

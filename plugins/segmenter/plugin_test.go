@@ -46,13 +46,6 @@ func TestWithoutTagsThereAreTheSameWordsAndNoAttributes(t *testing.T) {
 	}
 }
 
-func TestModelFileOfVersion1Opens(t *testing.T) {
-	got := show(analyze(t, open(t, "testdata/pointwise-1.model", nil), "犬が水を飲んだ。"), "xpos", "reading")
-	if want := "犬/N/イヌ|が/P/ガ|水/N/ミズ|を/P/ヲ|飲ん/V/ノン|だ/AUX/ダ|。/S/。"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func BenchmarkAnnotate(b *testing.B) {
 	text := strings.Repeat("患者は昨夜から続く腹痛のため、午前9時に救急外来を受診した。", 100)
 	for _, withTags := range []string{"false", "true"} {

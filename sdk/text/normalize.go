@@ -1,10 +1,13 @@
 package text
 
 import (
+	"bytes"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
@@ -53,6 +56,19 @@ func (n *Normalized) CanCut(i int) bool {
 // Range returns the bytes of the original behind the characters from i up to j, where i < j.
 func (n *Normalized) Range(i, j int) sdk.Range {
 	return sdk.Range{Start: int(n.Starts[i]), End: int(n.Ends[j-1])}
+}
+
+// Spaces yields the place of each character of the type Space, at almost no cost for the others.
+func (n *Normalized) Spaces() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		types := unsafe.Slice((*byte)(unsafe.SliceData(n.Types)), len(n.Types))
+		for from := 0; ; from++ {
+			skipped := bytes.IndexByte(types[from:], byte(Space))
+			if from += skipped; skipped < 0 || !yield(from) {
+				return
+			}
+		}
+	}
 }
 
 // Index returns the first character that starts at or after a byte of the original, or Len.

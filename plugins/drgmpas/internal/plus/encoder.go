@@ -24,12 +24,13 @@ func shapeOf(width int) shape {
 func (s shape) unitWidth() int { return 2*s.State + s.Embedding }
 
 // What learning hides from the network, so that it stands unknown words and wrong tags.
-var (
-	dropout      = 0.3
+const (
+	dropout      = 0.35
 	stateDropout = 0.2
-	lemmaDropout = 0.2
+	lemmaDropout = 0.3
 	entryDropout = 0.1
 	tagDropout   = 0.05
+	cellDropout  = 0.1
 )
 
 // A bidirectional layer is two recurrent ones, which read in opposite directions.

@@ -161,9 +161,9 @@ func (m *model) takePredicates(t *nn.Tape, b *batch, e encoding) {
 	}
 }
 
-// A link is worth giving well below even odds, as a slot's probability is spread over mentions
-// of one thing. These are the least for a word of the predicate's sentence and of an earlier one.
-var leastScore, leastEarlierScore float32 = 0.3, 0.2
+// A link raises F1 when its probability is over about half of that F1. These are the
+// least for a word of the predicate's sentence and of an earlier one.
+const leastScore, leastEarlierScore float32 = 0.42, 0.2
 
 // decide fills a predicate's slots, the surest first, and no two with one word.
 func (a *analysis) decide(predicate int, slots *nn.Matrix) {

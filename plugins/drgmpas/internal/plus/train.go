@@ -26,17 +26,16 @@ var (
 var Options = []sdk.Option{epochs.Option, rate.Option, width.Option, dictionary.Option}
 
 // How much each loss counts beside that of the slots.
-var (
-	firstRoundWeight float32 = 0.5
-	finderWeight     float32 = 0.5
-	phraseWeight     float32 = 0.5
-	arcWeight        float32 = 1
-	cellDropout              = 0.1
-	decay                    = 0.05
+const (
+	firstRoundWeight = 0.5
+	finderWeight     = 0.5
+	phraseWeight     = 0.5
+	arcWeight        = 1
 )
 
 const (
 	shards = 4
+	decay  = 0.1
 	// A step learns from about this many words, or from fewer when an epoch would have under leastSteps.
 	stepWords  = 900
 	leastSteps = 24

@@ -28,29 +28,23 @@ type piece struct {
 	// shape is its length and the types of its first and last characters.
 	shape       uint32
 	first, last rune
+	// tag stands for its likeliest tag or, where it is unknown, for its types.
+	tag uint32
 }
 
-func newPiece(lex *lexicon.Lexicon, t *text.Normalized, start, end int) piece {
-	if start == end {
-		return piece{}
+// read fills a piece that is zero from some characters, or none.
+func (p *piece) read(lex *lexicon.Lexicon, t *text.Normalized, start, end int) {
+	if start < end {
+		chars, hash := t.Runes[start:end], uint32(0)
+		for _, r := range chars {
+			hash = (hash + uint32(r)) * 0x9E3779B1
+		}
+		p.hash, p.class, p.first, p.last = hash, lex.Classes[lex.Find(chars)], chars[0], chars[len(chars)-1]
+		p.shape = uint32(min(len(chars), 10))<<6 | uint32(t.Types[start])<<3 | uint32(t.Types[end-1])
 	}
-	chars := t.Runes[start:end]
-	p := piece{
-		class: lex.Classes[lex.Find(chars)], first: chars[0], last: chars[len(chars)-1],
-		shape: uint32(min(len(chars), 10))<<6 | uint32(t.Types[start])<<3 | uint32(t.Types[end-1]),
+	if p.tag = uint32(p.class & lexicon.TagField); p.class == 0 {
+		p.tag = 1<<12 | p.shape&63
 	}
-	for _, r := range chars {
-		p.hash = (p.hash + uint32(r)) * 0x9E3779B1
-	}
-	return p
-}
-
-// tag stands for the piece's likeliest tag or, where it is unknown, for its types.
-func (p *piece) tag() uint32 {
-	if p.class == 0 {
-		return 1<<12 | p.shape&63
-	}
-	return uint32(p.class & lexicon.TagField)
 }
 
 // A node is a word from one point of a lattice to another.
@@ -119,25 +113,25 @@ func (l *lattice) build(lex *lexicon.Lexicon, t *text.Normalized, scores []int32
 	for after < t.Len() && (after == l.end() || scores[after] <= 0) {
 		after++
 	}
-	l.nodes, l.edges = append(l.nodes[:0], node{piece: newPiece(lex, t, before, l.points[0]), from: -1}), l.edges[:0]
+	l.nodes, l.edges = l.nodes[:0], l.edges[:0]
+	l.add(lex, t, before, l.points[0], -1, 0)
 	for from, start := range l.points[:last] {
 		for to := from + 1; to <= last; to++ {
-			n := node{piece: newPiece(lex, t, start, l.points[to]), from: from, to: to}
-			gap := uint32(0)
+			n, gap := l.add(lex, t, start, l.points[to], from, to), uint32(0)
 			if end := l.points[to]; to < last {
 				n.lean = scores[end] * 5 / 8
 				gap = 1<<12 | uint32(scores[end]+doubt)/scale<<6 | uint32(t.Types[end-1])<<3 | uint32(t.Types[end])
 			}
 			n.describe(gap)
-			l.add(n)
 		}
 	}
-	l.add(node{piece: newPiece(lex, t, l.end(), after), from: last, to: last + 1})
+	l.add(lex, t, l.end(), after, last, last+1)
 }
 
 const (
 	standing = lexicon.SourceField | lexicon.EvidenceField
 	costing  = lexicon.SourceField | lexicon.CostField
+	kind     = lexicon.SourceField | lexicon.GroupField
 )
 
 func (n *node) describe(gap uint32) {
@@ -150,29 +144,36 @@ func (n *node) describe(gap uint32) {
 		latticePlace(2, 0, n.hash),
 		latticePlace(3, n.shape, uint32(n.class&standing)),
 		latticePlace(4, n.shape&63, uint32(n.class&(costing|lexicon.GroupField))),
-		latticePlace(5, known, n.tag()),
+		latticePlace(5, known, n.tag),
 		latticePlace(6, known|min(n.shape>>6, 4)<<8, uint32(n.first)),
 		latticePlace(7, known|min(n.shape>>6, 4)<<8, uint32(n.last)),
 		latticePlace(8, 0, uint32(n.class&standing)),
 	}
 }
 
-// add appends a node, with an edge from each that it can follow.
-func (l *lattice) add(b node) {
-	for i := range l.nodes {
-		if a := &l.nodes[i]; a.to == b.from {
-			l.edges = append(l.edges, edge{i, len(l.nodes), [edgeTemplates]uint32{
-				latticePlace(11, a.tag(), b.tag()),
-				latticePlace(12, a.hash, b.tag()),
-				latticePlace(13, a.tag(), b.hash),
-				latticePlace(14, a.hash, b.hash),
-				latticePlace(15, a.shape, b.shape),
-				latticePlace(16, uint32(a.class&(lexicon.GroupField|lexicon.SourceField))|a.shape&7, uint32(b.class&(lexicon.GroupField|lexicon.SourceField))|b.shape&56),
-				latticePlace(17, uint32(a.class&standing)|a.shape&7, uint32(b.class&standing)|b.shape&56),
-			}})
+// add appends the node of some characters between two points, with an edge from each that it can follow.
+func (l *lattice) add(lex *lexicon.Lexicon, t *text.Normalized, start, end, from, to int) *node {
+	l.nodes = append(l.nodes, node{from: from, to: to})
+	last := len(l.nodes) - 1
+	b := &l.nodes[last]
+	b.read(lex, t, start, end)
+	for i := range l.nodes[:last] {
+		a := &l.nodes[i]
+		if a.to != from {
+			continue
 		}
+		l.edges = grow(l.edges, 1)
+		e := &l.edges[len(l.edges)-1]
+		e.from, e.to = i, last
+		e.places[0] = latticePlace(11, a.tag, b.tag)
+		e.places[1] = latticePlace(12, a.hash, b.tag)
+		e.places[2] = latticePlace(13, a.tag, b.hash)
+		e.places[3] = latticePlace(14, a.hash, b.hash)
+		e.places[4] = latticePlace(15, a.shape, b.shape)
+		e.places[5] = latticePlace(16, uint32(a.class&kind)|a.shape&7, uint32(b.class&kind)|b.shape&56)
+		e.places[6] = latticePlace(17, uint32(a.class&standing)|a.shape&7, uint32(b.class&standing)|b.shape&56)
 	}
-	l.nodes = append(l.nodes, b)
+	return b
 }
 
 // decode sets the cuts at the doubtful gaps to those of the best path.
@@ -180,21 +181,18 @@ func (l *lattice) decode(weights *[1 << latticeBits]int8, cuts []bool) {
 	const mostNodes = (mostDoubts+1)*(mostDoubts+2)/2 + 2
 	var best [mostNodes]int32
 	var back [mostNodes]uint8
-	sum := func(places []uint32) (score int32) {
-		for _, place := range places {
-			score += int32(weights[place%(1<<latticeBits)])
-		}
-		return score
-	}
+	of := func(place uint32) int32 { return int32(weights[place%(1<<latticeBits)]) }
 	edges := l.edges
 	for i := 1; i < len(l.nodes); i++ {
 		best[i] = math.MinInt32
 		for ; len(edges) > 0 && edges[0].to == i; edges = edges[1:] {
-			if score := best[edges[0].from] + sum(edges[0].places[:]); score > best[i] {
-				best[i], back[i] = score, uint8(edges[0].from)
+			from, p := edges[0].from, &edges[0].places
+			if score := best[from] + of(p[0]) + of(p[1]) + of(p[2]) + of(p[3]) + of(p[4]) + of(p[5]) + of(p[6]); score > best[i] {
+				best[i], back[i] = score, uint8(from)
 			}
 		}
-		best[i] += l.nodes[i].lean + sum(l.nodes[i].places[:])
+		p := &l.nodes[i].places
+		best[i] += l.nodes[i].lean + of(p[0]) + of(p[1]) + of(p[2]) + of(p[3]) + of(p[4]) + of(p[5]) + of(p[6]) + of(p[7])
 	}
 	for _, point := range l.points[1 : len(l.points)-1] {
 		cuts[point] = false

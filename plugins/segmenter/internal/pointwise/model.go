@@ -105,22 +105,17 @@ func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 // settle makes sure boundaries of the sentence's ends and of the gaps beside spaces.
 func settle(t *text.Normalized, scores []int32) {
 	scores[0], scores[t.Len()] = sure, sure
-	for i, kind := range t.Types {
-		if kind == text.Space {
-			scores[i], scores[i+1] = sure, sure
-		}
+	for i := range t.Spaces() {
+		scores[i], scores[i+1] = sure, sure
 	}
 }
 
 // addWeights adds to the score of each open gap the weights of the known words that touch it.
 func (m *matcher) addWeights(weights *[1 << wordBits]int8) {
 	var places [wordTemplates]uint32
+	of := func(template int) int32 { return int32(weights[places[template]%(1<<wordBits)]) }
 	for _, gap := range m.open {
 		m.describe(&places, gap)
-		score := m.scores[gap.at]
-		for _, place := range &places {
-			score += int32(weights[place%(1<<wordBits)])
-		}
-		m.scores[gap.at] = score
+		m.scores[gap.at] += of(0) + of(1) + of(2) + of(3) + of(4) + of(5) + of(6) + of(7)
 	}
 }

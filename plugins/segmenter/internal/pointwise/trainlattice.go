@@ -15,7 +15,7 @@ func trainLattice(ctx context.Context, job Job, m *Model, scores [][]int32) erro
 		start = linear.Dequantize(job.Base.lattice[:], scale)
 	}
 	m.lattice = new([1 << latticeBits]int8)
-	t := latticeTrainer{weights: linear.New(len(m.lattice), start, 0.07, 0.3)}
+	t := latticeTrainer{weights: linear.New(len(m.lattice), start, 0.04, 0.3)}
 	return linear.Fit(ctx, job.Run, linear.Stage{
 		Name: "lattice", Epochs: job.Epochs, Weights: t.weights, Examples: len(scores), Dev: job.DevOf(m),
 		Learn: func(i int) (loss float64, stretches int) {

@@ -130,14 +130,13 @@ func (m *matcher) collect(classes []lexicon.Class) {
 }
 
 const (
-	wordTemplates = 13
+	wordTemplates = 8
 	wordBits      = 16
 )
 
 // describe sets the places of the weights of an open gap.
 func (m *matcher) describe(places *[wordTemplates]uint32, gap openGap) {
 	const (
-		group    = lexicon.GroupField | lengthField
 		standing = lexicon.SourceField | lexicon.EvidenceField | lengthField
 		cost     = lexicon.SourceField | lexicon.CostField | lengthField
 	)
@@ -145,19 +144,14 @@ func (m *matcher) describe(places *[wordTemplates]uint32, gap openGap) {
 	place := func(template uint64, x, y match) uint32 {
 		return hashPair(template, uint32(x), uint32(y)) >> (32 - wordBits)
 	}
-	places[0] = place(1, types, g.left&group)
-	places[1] = place(2, types, g.right&group)
-	places[2] = place(3, types, g.over&group)
-	places[3] = place(4, types, g.left&standing)
-	places[4] = place(5, types, g.right&standing)
-	places[5] = place(6, types, g.over&standing)
-	places[6] = place(7, g.left&lexicon.TagField, g.right&lexicon.GroupField)
-	places[7] = place(8, types, g.left>>29<<20|g.right>>29<<24|g.over>>29<<28)
-	places[8] = place(9, 0, g.over&(lexicon.TagField|lexicon.SourceField))
-	places[9] = place(10, types, g.over&cost)
-	places[10] = place(11, g.left&lexicon.GroupField, g.over&lexicon.GroupField|g.right&lexicon.GroupField>>12)
-	places[11] = place(12, g.left&lexicon.EvidenceField, g.over&lexicon.EvidenceField|g.right&lexicon.EvidenceField>>12)
-	places[12] = place(13, match(linear.One(g.over != 0)), match(m.scores[gap.at]+sure)/scale<<16)
+	places[0] = place(4, types, g.left&standing)
+	places[1] = place(5, types, g.right&standing)
+	places[2] = place(6, types, g.over&standing)
+	places[3] = place(7, g.left&lexicon.TagField, g.right&lexicon.GroupField)
+	places[4] = place(8, types, g.left>>29<<20|g.right>>29<<24|g.over>>29<<28)
+	places[5] = place(10, types, g.over&cost)
+	places[6] = place(11, g.left&lexicon.GroupField, g.over&lexicon.GroupField|g.right&lexicon.GroupField>>12)
+	places[7] = place(13, match(linear.One(g.over != 0)), match(m.scores[gap.at]+sure)/scale<<16)
 }
 
 func hashPair(template uint64, x, y uint32) uint32 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // margin is the number of empty tokens on each side of a sentence, which features may look at.
@@ -45,10 +46,6 @@ type focus struct {
 // candidates returns at least one analysis of word i.
 func (s *focus) candidates(i int) []candidate {
 	token, choices := &s.tokens[i+margin], s.choices[:0]
-	if token.shape == 0 && token.first.Sole() {
-		s.choices = append(choices, candidate{analysis: token.first})
-		return s.choices
-	}
 	for index, a := range s.lexicon.Analyses(int(token.entry)) {
 		if !a.Hidden() {
 			choices = append(choices, candidate{a, uint32(index), uint32(s.lexicon.Groups[a.Tag()])})
@@ -98,9 +95,18 @@ func (s *focus) describe(i int, frequent bool) {
 	before2, before, this, after, after2 := &around[0], &around[1], &around[2], &around[3], &around[4]
 	word := this.hash
 	s.byWord, s.byTag, s.byGroup = s.byWord[:0], s.byTag[:0], s.byGroup[:0]
+	w := s.Words[i]
 	if this.shape == 0 {
+		// Beside kanji, 薬 is part of a compound and read やく; between kana it is くすり.
+		var neighbours uint32
+		if w.Start > 0 && s.Text.Types[w.Start-1] > text.Hiragana {
+			neighbours |= 1
+		}
+		if w.End < s.Text.Len() && s.Text.Types[w.End] > text.Hiragana {
+			neighbours |= 2
+		}
 		s.byWord = append(s.byWord,
-			feature(1, word, 0), feature(2, word, before.hash), feature(3, word, after.hash),
+			feature(1, word, 0), feature(13, word, neighbours<<8), feature(2, word, before.hash), feature(3, word, after.hash),
 			feature(4, word, before.tag), feature(5, word, after.tag))
 	}
 	s.byTag = append(s.byTag, feature(10, 0, before.tag), feature(11, 0, after.hash), feature(12, 0, after.tag))
@@ -110,7 +116,6 @@ func (s *focus) describe(i int, frequent bool) {
 			feature(8, word, before.group<<16|after.group<<8|after2.group), feature(9, word, before2.hash+before.group))
 		return
 	}
-	w := s.Words[i]
 	chars, types := s.Text.Runes[w.Start:w.End], s.Text.Types[w.Start:w.End]
 	last := len(chars) - 1
 	shape := uint32(types[0])<<8 | uint32(types[last])<<4 | uint32(min(last, 8))
