@@ -4,6 +4,7 @@ package drgmpas
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"slices"
 
@@ -27,19 +28,28 @@ type variant struct {
 	train func(ctx context.Context, job sdk.Job, start *modelfile.File) (*modelfile.File, error)
 }
 
+var (
+	//go:embed models/drgm-plus.model
+	plusModel string
+	//go:embed models/drm.model
+	drmModel string
+	//go:embed models/drgm.model
+	drgmModel string
+)
+
 // The first is the default.
 var variants = []variant{
 	{
 		name: plus.Name, summary: "predicates, arguments in this and earlier sentences, and phrases with dependencies",
-		options: plus.Options, open: plus.Open, train: plus.Train,
+		builtin: plusModel, options: plus.Options, open: plus.Open, train: plus.Train,
 	},
 	{
 		name: drgm.DRM.Name, summary: "the paper's deep recurrent model: arguments within a sentence, one predicate at a time",
-		options: drgm.DRM.Options(), open: drgm.DRM.Open, train: drgm.DRM.Train,
+		builtin: drmModel, options: drgm.DRM.Options(), open: drgm.DRM.Open, train: drgm.DRM.Train,
 	},
 	{
 		name: drgm.DRGM.Name, summary: "the paper's grid model: arguments within a sentence, all its predicates at once",
-		options: drgm.DRGM.Options(), open: drgm.DRGM.Open, train: drgm.DRGM.Train,
+		builtin: drgmModel, options: drgm.DRGM.Options(), open: drgm.DRGM.Open, train: drgm.DRGM.Train,
 	},
 }
 
@@ -53,9 +63,7 @@ type Plugin struct{ catalog modelfile.Catalog }
 func New() Plugin {
 	catalog := modelfile.Catalog{Plugin: discourse.Plugin}
 	for _, v := range variants {
-		if v.builtin != "" {
-			catalog.Builtins = append(catalog.Builtins, modelfile.Builtin{Name: v.name, Summary: v.summary, Data: v.builtin})
-		}
+		catalog.Builtins = append(catalog.Builtins, modelfile.Builtin{Name: v.name, Summary: v.summary, Data: v.builtin})
 	}
 	return Plugin{catalog}
 }

@@ -45,11 +45,16 @@ type variant struct {
 // variants lists the default first.
 var variants = []variant{pointwiseVariant, neuralVariant}
 
-//go:embed models/pointwise.model
-var pointwiseModel string
+var (
+	//go:embed models/pointwise.model
+	pointwiseModel string
+	//go:embed models/neural.model
+	neuralModel string
+)
 
 var catalog = modelfile.Catalog{Plugin: name, Builtins: []modelfile.Builtin{
 	{Name: "pointwise", Summary: "words and tags in JUMAN's standard, by a linear model and the JUMAN dictionary", Data: pointwiseModel},
+	{Name: "neural", Summary: "the paper's network, which chooses one word after another; its tags are pointwise's", Data: neuralModel},
 }}
 
 var (
