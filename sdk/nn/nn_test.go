@@ -162,8 +162,8 @@ func trainEcho(t *testing.T, cores int) []byte {
 	if _, err := adam.Fit(t.Context(), run, stage); err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(net.words.Row(5), unused) {
-		t.Error("a row that no batch used has changed")
+	if row := net.words.Row(5); nn.Dot(row, row) > nn.Dot(unused, unused)/2 {
+		t.Error("the L2 penalty has not shrunk a row that no batch used")
 	}
 	f := modelfile.New("echo", "echo", 1, sdk.Source{})
 	ps.Save(f)
