@@ -44,6 +44,8 @@ func TestBadSheetsNameTheCause(t *testing.T) {
 		{"ID,記録\n1,秘密\n", byColumns, `no column is named "患者ID"`},
 		{"ID,記録\n1,秘密\n", ReadOptions{}, "--text-column"},
 		{"1,秘密\n", byColumns, "needs a row that names its columns"},
+		{"山田,秘密あり\n", byColumns, "needs a row that names its columns"},
+		{"患者ＩＤ,秘密\n", byColumns, `the columns are "患者ＩＤ" and 1 more`},
 		{"患者ID,記録,記録\n1,秘密,秘密\n", byColumns, "two columns"},
 		{"患者ID,記録\n1,\x94\x4d\n", byColumns, "a.csv:2: not valid UTF-8; name the file's encoding with --encoding"},
 		{"患者ID,記録\n1,秘密,秘密\n", byColumns, "a.csv:2: the row has 3 cells and the header 2"},

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
@@ -169,21 +167,6 @@ func (r *tableReader) advice(header table.Row) string {
 		return "; the file does not seem to be in the encoding that --encoding names"
 	}
 	return listColumns(header)
-}
-
-// listColumns names a header's columns, unless the row may be a note and no header at all.
-func listColumns(header table.Row) string {
-	var names []string
-	for _, cell := range header.Cells {
-		cell = strings.TrimSpace(cell)
-		if first, _ := utf8.DecodeRuneInString(cell); unicode.IsDigit(first) || utf8.RuneCountInString(cell) > 30 || strings.ContainsAny(cell, "。．、") {
-			return "; the table needs a row that names its columns, above the notes"
-		}
-		if cell != "" {
-			names = append(names, strconv.Quote(cell))
-		}
-	}
-	return "; the columns are " + strings.Join(names, ", ")
 }
 
 func (r *tableReader) useHeader(header table.Row) error {
