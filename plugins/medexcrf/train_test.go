@@ -17,7 +17,7 @@ func TestPapersModelLearnsPAndN(t *testing.T) {
 }
 
 func TestAdaptingLearnsCorrectionsAndKeepsTheRest(t *testing.T) {
-	corpus := marked(t, "朝から[ヌポポン]あり。", "[ヌポポン|n]なし。", "不安の傾聴を行う。", "夜は不安を話す。", "[頭痛|n]はクリア。", "[腹痛|n]はクリア。")
+	corpus := marked(t, "朝から[ヌポポン]あり。", "[ヌポポン|n]なし。", "不安の傾聴を行う。", "夜は不安を話す。", "[頭痛|n]はクリア。", "[腹痛|n]はクリア。", "[浮腫|n]はクリア。")
 	model := open(t, trained(t, sdk.Job{Init: charPlus, Train: corpus}), nil)
 	const text = "夕方にヌポポンが続く。不安あり。嘔気はクリア。咳嗽はあるが発熱はない。"
 	if got, want := show(annotate(t, model, &sdk.Document{Text: text}), "certainty"), "ヌポポン/positive 嘔気/negative 咳嗽/positive 発熱/negative"; got != want {
