@@ -37,13 +37,6 @@ func start(t *testing.T, dir string, args ...string) *running {
 	return r
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // plugins returns the ids of the process's children.
 func (r *running) plugins() []int {
 	var pids []int
