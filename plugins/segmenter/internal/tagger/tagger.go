@@ -5,6 +5,7 @@ package tagger
 import (
 	"math"
 	"strings"
+	"unsafe"
 
 	"gorgonia.org/tensor"
 
@@ -70,28 +71,6 @@ type Result struct {
 	Lemma, Reading string
 }
 
-// Rows is the analyses of a batch's words. A common word's analysis is there once, however often the word comes.
-type Rows struct {
-	Results []Result
-	// ofAnalysis has, for each analysis that the lexicon spells in full, its row plus one, or 0. known lists those that have one.
-	ofAnalysis, known []uint32
-}
-
-// Reset empties the rows for another batch.
-func (r *Rows) Reset() {
-	for _, analysis := range r.known {
-		r.ofAnalysis[analysis] = 0
-	}
-	clear(r.Results)
-	r.Results, r.known = r.Results[:0], r.known[:0]
-}
-
-// Add returns the row of a new result.
-func (r *Rows) Add(result Result) uint32 {
-	r.Results = append(r.Results, result)
-	return uint32(len(r.Results) - 1)
-}
-
 // A Sentence is a text with its words.
 type Sentence struct {
 	Original string
@@ -140,12 +119,9 @@ func (t *Tagger) Tag(w *Worker, chosen []uint32, rows *Rows, sentences []Sentenc
 				chosen = append(chosen, rows.ofAnalysis[analysis]-1)
 				continue
 			}
-			lemma, reading := lex.Spelling(int(token.entry), int(c.index))
-			row := rows.Add(Result{lex.Tags[c.analysis.Tag()], lemma, reading})
-			if chosen = append(chosen, row); reading == "" || t.katakana {
+			row, fresh := t.rowOf(rows, f, i, c)
+			if chosen = append(chosen, row); fresh {
 				w.unspelled = append(w.unspelled, unspelled{result: int(row), sentence: k, word: word, analysis: c.analysis})
-			} else {
-				rows.ofAnalysis[analysis], rows.known = row+1, append(rows.known, analysis)
 			}
 		}
 		f.tokens = f.tokens[margin+len(s.Words):]
@@ -176,11 +152,16 @@ func (t *Tagger) best(s *focus, i int) candidate {
 	}
 	s.describe(i, candidates[0].analysis.Frequent())
 	weights, mask := t.weights, uint32(len(t.weights)-1)
+	sums, summed := t.sumFirstAnalyses(s.byWord)
 	best, most := 0, int32(math.MinInt32)
 	for k, c := range candidates {
 		score := int32(weights[s.priorPlace(c)&mask])
-		for _, feature := range s.byWord {
-			score += int32(weights[(feature+c.index)&mask])
+		if summed && c.index < 8 {
+			score += int32(uint16(sums[c.index&1]>>(c.index>>1<<4&63))) - 128*int32(len(s.byWord))
+		} else {
+			for _, feature := range s.byWord {
+				score += int32(weights[(feature+c.index)&mask])
+			}
 		}
 		for _, feature := range s.byTag {
 			score += int32(weights[(feature+uint32(c.analysis.Tag()))&mask])
@@ -192,6 +173,22 @@ func (t *Tagger) best(s *focus, i int) candidate {
 		most = max(most, score)
 	}
 	return candidates[best]
+}
+
+// sumFirstAnalyses adds up the features' weights, each plus 128, for a word's first eight analyses, which lie side by side. The
+// sums are 16-bit fields, of one word for the even analyses and one for the odd. It fails where a feature is at the table's end.
+func (t *Tagger) sumFirstAnalyses(features []uint32) (sums [2]uint64, ok bool) {
+	const fields = 0x00FF00FF00FF00FF
+	var even, odd uint64
+	for _, feature := range features {
+		rest := t.weights[feature&uint32(len(t.weights)-1):]
+		if len(rest) < 8 {
+			return sums, false
+		}
+		eight := *(*uint64)(unsafe.Pointer(&rest[0])) ^ 0x8080808080808080
+		even, odd = even+eight&fields, odd+eight>>8&fields
+	}
+	return [2]uint64{even, odd}, true
 }
 
 // SymbolTag returns the likeliest tag of a symbol that the lexicon lacks.
