@@ -33,7 +33,7 @@ func segmenterForms() []experiment {
 	list := []experiment{{"words-pointwise", "plugin: segmenter\nvariant: pointwise\n" + kwdlc + "options: {tags: false}\n", tests}}
 	for _, scorer := range []string{"no-history", "cnn"} {
 		recipe := "plugin: segmenter\nvariant: neural\n" + kwdlc +
-			"options: {tags: false, scorer: " + scorer + ", pretrain_epochs: 1, epochs: 2, learning_rate: 0.004, anneal: true}\n"
+			"options: {tags: false, scorer: " + scorer + ", pretrain_epochs: 1, epochs: 4, learning_rate: 0.004, anneal: true}\n"
 		raw := "raw: {files: [../../../data/raw/wikipedia-kyoto.txt.gz], prepare: segment}\n"
 		list = append(list, experiment{"words-" + scorer, recipe, tests}, experiment{"words-" + scorer + "-pretrained", recipe + raw, tests})
 	}
