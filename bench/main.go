@@ -40,16 +40,9 @@ func run(dir string) error {
 	if err != nil {
 		return err
 	}
-	var words, tags, notes float64
-	if words, err = speed.Rate(speed.MeCabWords, texts.Wikipedia, runs); err != nil {
-		return err
-	}
-	if tags, err = speed.Rate(speed.MeCabTags, texts.Wikipedia, runs); err != nil {
-		return err
-	}
-	if notes, err = speed.Rate(speed.MeCabWords, texts.Notes, runs); err != nil {
-		return err
-	}
+	words := speed.Job{Command: speed.MeCabWords, Text: texts.Wikipedia}
+	tags := speed.Job{Command: speed.MeCabTags, Text: texts.Wikipedia}
+	notes := speed.Job{Command: speed.MeCabWords, Text: texts.Notes}
 	rows := []row{
 		{"segment", kaiseki("segment", "--to", "wakati"), texts.Wikipedia, words},
 		{"tag", kaiseki("tag", "--to", "mecab"), texts.Wikipedia, tags},
@@ -61,30 +54,32 @@ func run(dir string) error {
 		return err
 	}
 	fmt.Printf("%-12s %14s %14s %12s\n", "one core", "characters/s", "MeCab's", "ratio")
+	fastestMeCab := 0.0
 	for _, r := range slices.Concat(rows, peers) {
-		rate, err := speed.Rate(r.command, r.text, runs)
+		rates, err := speed.Race(speed.Job{Command: r.command, Text: r.text}, r.mecab, runs)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%-12s %14.0f %14.0f %12.3f\n", r.name, rate, r.mecab, rate/r.mecab)
+		fmt.Printf("%-12s %14.0f %14.0f %12.3f\n", r.name, rates[0], rates[1], rates[0]/rates[1])
+		fastestMeCab = max(fastestMeCab, rates[1])
 	}
 	fmt.Println()
-	if err := full(dir, texts, words); err != nil {
+	if err := full(dir, texts, fastestMeCab); err != nil {
 		return err
 	}
 	return kernel()
 }
 
-// A row is a command to time, with MeCab's characters a second at the like job.
+// A row is a command to time, with MeCab's like job.
 type row struct {
 	name    string
 	command speed.Command
 	text    speed.Text
-	mecab   float64
+	mecab   speed.Job
 }
 
 // peerRows sets up Kagome and, where Python has it, CRFsuite with the features of MedEx/J.
-func peerRows(dir string, texts speed.Texts, words, notes float64) ([]row, error) {
+func peerRows(dir string, texts speed.Texts, words, notes speed.Job) ([]row, error) {
 	kagome := filepath.Join(dir, "kagome")
 	if output, err := exec.Command("go", "build", "-o", kagome, "./bench/kagome").CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("build Kagome: %w\n%s", err, output)

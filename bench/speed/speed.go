@@ -62,10 +62,24 @@ func Time(command Command, text Text, cores, runs int) (time.Duration, error) {
 	return best, nil
 }
 
-// Rate returns the characters a second of a command over a text, on one core, in the best of some runs.
-func Rate(command Command, text Text, runs int) (float64, error) {
-	took, err := Time(command, text, 1, runs)
-	return float64(text.Characters) / took.Seconds(), err
+// A Job is a command with its text.
+type Job struct {
+	Command Command
+	Text    Text
+}
+
+// Race returns the best characters a second, on one core, of each of two jobs. They take turns, so that a machine whose speed drifts favours neither.
+func Race(a, b Job, runs int) (rates [2]float64, err error) {
+	for range runs {
+		for i, job := range []Job{a, b} {
+			took, err := Time(job.Command, job.Text, 1, 1)
+			if err != nil {
+				return rates, err
+			}
+			rates[i] = max(rates[i], float64(job.Text.Characters)/took.Seconds())
+		}
+	}
+	return rates, nil
 }
 
 // PeakMemory returns the sum of the peak resident bytes of a command's process and its children, on that many cores.

@@ -57,7 +57,7 @@ func (k kaiseki) scoreBuiltins() error {
 	return nil
 }
 
-const runs = 2
+const runs = 5
 
 // The papers' models are slow, so they are timed on the first characters of a text.
 const shortWikipedia, shortNotes = 100_000, 500_000
@@ -82,43 +82,36 @@ func (k kaiseki) rates(dir string) (map[string]rate, error) {
 	if notes, err = head(dir, texts.Notes, shortNotes); err != nil {
 		return nil, err
 	}
-	type job struct {
-		command speed.Command
-		text    speed.Text
+	run := func(text speed.Text, args ...string) speed.Job {
+		return speed.Job{Command: slices.Concat([]string{string(k), "run"}, args), Text: text}
 	}
-	run := func(text speed.Text, args ...string) job {
-		return job{slices.Concat([]string{string(k), "run"}, args), text}
-	}
+	type job = speed.Job
 	rates := map[string]rate{}
 	for _, group := range []struct {
 		mecab job
 		ours  map[string]job
 	}{
-		{job{speed.MeCabTags, texts.Wikipedia}, map[string]job{"pointwise, with tags": run(texts.Wikipedia, "tag", "--to", "mecab")}},
-		{job{speed.MeCabWords, texts.Wikipedia}, map[string]job{
+		{job{Command: speed.MeCabTags, Text: texts.Wikipedia}, map[string]job{"pointwise, with tags": run(texts.Wikipedia, "tag", "--to", "mecab")}},
+		{job{Command: speed.MeCabWords, Text: texts.Wikipedia}, map[string]job{
 			"pointwise": run(texts.Wikipedia, "segment", "--to", "wakati"),
 			"neural":    run(wikipedia, "segment", "--to", "wakati", "--set", "segmenter.model=neural"),
 			"drgm-plus": run(texts.WikipediaHead, "pas"),
 			"drm":       run(wikipedia, "pas", "--set", "drgm-pas.model=drm"),
 			"drgm":      run(wikipedia, "pas", "--set", "drgm-pas.model=drgm"),
 		}},
-		{job{speed.MeCabWords, texts.Notes}, map[string]job{
+		{job{Command: speed.MeCabWords, Text: texts.Notes}, map[string]job{
 			"char-plus": run(texts.Notes, "clinical"),
 			"char":      run(notes, "clinical", "--set", "medex-crf.model=char"),
 			"word":      run(notes, wordPipeline),
 		}},
 	} {
-		mecab, err := speed.Rate(group.mecab.command, group.mecab.text, runs)
-		if err != nil {
-			return nil, err
-		}
 		for name, j := range group.ours {
 			log.Print("timing ", name)
-			ours, err := speed.Rate(j.command, j.text, runs)
+			both, err := speed.Race(j, group.mecab, runs)
 			if err != nil {
 				return nil, err
 			}
-			rates[name] = rate{round(ours), round(mecab)}
+			rates[name] = rate{round(both[0]), round(both[1])}
 		}
 	}
 	return rates, nil

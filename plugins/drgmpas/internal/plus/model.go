@@ -87,7 +87,7 @@ func (m *model) Analyse(ctx context.Context, docs []*discourse.Document, find bo
 	var total size
 	for _, d := range docs {
 		for p := range m.passages(&s, d) {
-			if !total.plus(p.size).fits() {
+			if len(waiting) > 0 && !total.plus(p.size).fits(smallPass) {
 				if err := ctx.Err(); err != nil {
 					return err
 				}

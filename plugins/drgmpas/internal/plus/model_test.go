@@ -51,7 +51,7 @@ func TestPassagesAreBoundedAndAnswerForEachSentenceOnce(t *testing.T) {
 		d := m.Schema().Read(sample.Document(marked))
 		next, work := 0, 0
 		for p := range m.passages(&speller{}, d) {
-			if p.words > mostWords || p.cells > 4*mostCells {
+			if p.words > largestPass.words || p.cells > 4*largestPass.cells {
 				t.Fatalf("%s: a passage of %d words and %d cells", name, p.words, p.cells)
 			}
 			work += p.words

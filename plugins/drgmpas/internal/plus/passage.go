@@ -12,10 +12,6 @@ const (
 	// An argument may be one of the last reachReferents referents of the reachSentences before its predicate's.
 	reachSentences = 4
 	reachReferents = 40
-
-	// These bound the memory of one pass through the network.
-	mostWords = 1024
-	mostCells = 16 << 10
 )
 
 // A sentence is the network's input. Its words and units count from its own start.
@@ -96,7 +92,11 @@ type size struct{ words, cells int }
 
 func (s size) plus(other size) size { return size{s.words + other.words, s.cells + other.cells} }
 
-func (s size) fits() bool { return s.words <= mostWords && s.cells <= mostCells }
+func (s size) fits(limit size) bool { return s.words <= limit.words && s.cells <= limit.cells }
+
+// largestPass bounds a passage, and so the memory of one pass through the network. Passages
+// share a pass only up to smallPass, past which nothing is gained.
+var largestPass, smallPass = size{1024, 16 << 10}, size{384, 6 << 10}
 
 // reach returns the last sentences of p that the next one can take an argument from, and how many referents they offer.
 func (p *passage) reach() (sentences []*sentence, referents int) {
@@ -121,7 +121,7 @@ func (m *model) passages(s *speller, d *discourse.Document) iter.Seq[*passage] {
 		p := &passage{}
 		for i := range d.Sentences {
 			next := m.read(s, d, i)
-			if i > 0 && !p.sizeWith(next).fits() {
+			if i > 0 && !p.sizeWith(next).fits(largestPass) {
 				if !yield(p) {
 					return
 				}
