@@ -151,13 +151,20 @@ func TestWorkbookCellsLoseFuriganaAndEscapes(t *testing.T) {
 	}
 }
 
+func TestNotesFromOneTemplateAreNoBomb(t *testing.T) {
+	note := "<si><t>" + strings.Repeat("著変なし。", 60) + "</t></si>"
+	if got := rows(packed(sampleRows, sampleStrings+strings.Repeat(note, 40_000)), "a.xlsx", Options{}); !strings.HasPrefix(got, "1:発熱/") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBadWorkbooksAreRefused(t *testing.T) {
 	whole := packed(sampleRows, sampleStrings)
 	long := func(n int) string { return "<si><t>" + strings.Repeat(" ", n) + "</t></si>" }
 	for want, data := range map[string]string{
 		"damaged or cut short":       whole[:len(whole)/2],
 		"row 1: the workbook is dam": packed(sampleRows, ""),
-		"a.xlsx: the workbook unpac": packed("", long(33<<20)),
+		"a.xlsx: the workbook unpac": packed("", long(129<<20)),
 		"limit of 8 MiB":             packed("", long(17<<20)),
 		"far more than its size":     packed(strings.Repeat(`<row><c t="s"><v>0</v></c></row>`, 1000), strings.Replace(long(1<<20), "<t>", "<t>a", 1)),
 		"old Office file":            "\xD0\xCF\x11\xE0",

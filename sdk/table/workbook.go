@@ -90,8 +90,8 @@ func (w *workbook) load(data io.ReaderAt, size int64) error {
 			return err
 		}
 	}
-	if part := targets["type sharedStrings"]; w.parts[part] != nil {
-		return w.eachElement(part, w.strings.add)
+	if w.strings.part = targets["type sharedStrings"]; w.parts[w.strings.part] != nil {
+		return w.eachElement(w.strings.part, w.strings.add)
 	}
 	return nil
 }
@@ -114,7 +114,11 @@ func (w *workbook) open(part string, floor, ratio uint64) (*xmlStream, error) {
 
 // eachElement visits the elements of a part whose content stays in memory.
 func (w *workbook) eachElement(part string, visit func(xml.StartElement, *xmlStream) error) error {
-	stream, err := w.open(part, 32<<20, 100)
+	floor := uint64(32 << 20)
+	if part == w.strings.part {
+		floor = 128 << 20 // a day of notes made from one template packs hundreds of times
+	}
+	stream, err := w.open(part, floor, 100)
 	for err == nil {
 		var token xml.Token
 		token, err = stream.token()
@@ -130,6 +134,7 @@ func (w *workbook) eachElement(part string, visit func(xml.StartElement, *xmlStr
 
 // sharedStrings lie end to end, to cost the collector nothing.
 type sharedStrings struct {
+	part string
 	text []byte
 	ends []uint32
 }

@@ -39,10 +39,13 @@ func TestADayOfNotesFitsInMemoryAndLeavesNoFile(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		r := start(t, dir, args...)
 		eventually(t, "a part of the workbook written", func() bool {
+			if hasEnded(r.Process.Pid) {
+				t.Fatalf("it ended first, with %v: %s", r.Wait(), &r.stderr)
+			}
 			files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", r.Process.Pid))
 			for _, file := range files {
 				target, _ := os.Readlink(file)
-				if info, err := os.Stat(file); err == nil && strings.HasPrefix(target, dir) && info.Size() > 1<<20 {
+				if info, err := os.Stat(file); err == nil && strings.HasPrefix(target, dir) && info.Size() > 0 {
 					return true
 				}
 			}
