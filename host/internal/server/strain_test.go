@@ -92,10 +92,22 @@ func TestPluginThatCannotRestart(t *testing.T) {
 	}
 }
 
+// isRunning reports whether Linux shows a thread that has not stopped: a signal takes a moment to reach them all.
+func isRunning(p *os.Process) bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.Pid))
+	return slices.ContainsFunc(threads, func(path string) bool {
+		stat, err := os.ReadFile(path)
+		return err == nil && !strings.Contains(string(stat), ") T ")
+	})
+}
+
 func TestOverloadIsRefusedAndStoppedPluginReported(t *testing.T) {
 	t.Parallel()
 	s := start(t, marksFile)
 	plugin := s.signalPlugin(syscall.SIGSTOP)
+	for isRunning(plugin) {
+		time.Sleep(time.Millisecond)
+	}
 	const room, excess = 64, 6
 	body := document("熱")
 	body += strings.Repeat(" ", smallBytes-len(body))
