@@ -53,7 +53,8 @@ func (e Encoding) Decode(r *bufio.Reader) (text io.Reader, transcoded bool) {
 	// BOMOverride waits for three bytes, which a short first line may never bring.
 	if first, _ := r.Peek(1); len(first) == 1 && first[0] >= 0xEF {
 		mark, _ := r.Peek(3)
-		transcoded = mark[0] >= 0xFE || e.named != nil && !bytes.Equal(mark, []byte("\uFEFF"))
+		utf16 := bytes.HasPrefix(mark, []byte("\xFE\xFF")) || bytes.HasPrefix(mark, []byte("\xFF\xFE"))
+		transcoded = utf16 || e.named != nil && !bytes.Equal(mark, []byte("\uFEFF"))
 		return transform.NewReader(r, unicode.BOMOverride(decoder)), transcoded
 	}
 	if e.named == nil {

@@ -80,6 +80,7 @@ func TestAwkwardDelimitedFiles(t *testing.T) {
 		{"a.csv", "a,b\n1,\"熱\n2,咳\n", Options{}, "1:a/b a.csv:2: " + errOpenQuote.Error()},
 		{"a.csv", "a,b\n1,\"熱\n2,\"咳\"\n", Options{}, "1:a/b a.csv:2: " + errOpenQuote.Error()},
 		{"a.csv", "a,b\n1,\"\n\x94\x4d\"\n", Options{}, "1:a/b a.csv:3: not valid UTF-8"},
+		{"a.csv", "\xffa,b\n", Options{}, "a.csv:1: not valid UTF-8"},
 		{"a.csv", "a\n" + strings.Repeat("a", maxRowBytes+1), Options{}, "1:a a.csv:2: " + errLongRow.Error()},
 	} {
 		if got := rows(c.data, c.name, c.options); got != c.want {

@@ -60,6 +60,8 @@ func TestUnreadableInputNamesItsCause(t *testing.T) {
 	for _, c := range []struct{ name, data, want string }{
 		{"a.txt", "熱\n\x94\x4d\n", "a.txt:2: not valid UTF-8; name the file's encoding with --encoding"},
 		{"a.txt", "\uFEFF熱\n\x94\x4d\n", "a.txt:2: not valid UTF-8"},
+		{"a.txt", "\xfe0\n", "a.txt:1: not valid UTF-8"}, // half of UTF-16's mark
+		{"a.txt", "\xff", "a.txt:1: not valid UTF-8"},
 		{"a.txt", "%PDF-1.7\n", "this is a PDF file"},
 		{"a.DOCX", "PK\x03\x04", "Word (docx)"},
 		{"a.xls", "", "old Excel"},
