@@ -36,6 +36,20 @@ type Layer struct {
 	sharing *sharing // nil unless SetTable was called
 }
 
+// NewLayers returns a layer for each count, with that many of the ranges in turn, for [Document.SetLayer].
+// It keeps ranges, so that a whole batch of short documents costs two allocations and not two for each.
+func NewLayers(spec LayerSpec, ranges []Range, counts []int) []Layer {
+	layers := make([]Layer, len(counts))
+	for i, count := range counts {
+		l := &layers[i]
+		l.spec, l.ranges, ranges = spec, ranges[:count:count], ranges[count:]
+		if len(spec.Attributes) > 0 {
+			l.resizeColumns(0, 0, count)
+		}
+	}
+	return layers
+}
+
 // Spec says what the layer holds, including attributes and roles that were set
 // without being declared. The caller must not change its slices.
 func (l *Layer) Spec() LayerSpec {
@@ -99,6 +113,11 @@ func (l *Layer) Grow(n int) {
 	l.ownStrings()
 	room := max(used+n, 2*used)
 	l.ranges = append(make([]Range, 0, room), l.ranges...)
+	l.resizeColumns(used, old, room)
+}
+
+// resizeColumns moves the cells in use from columns of one length to those of another.
+func (l *Layer) resizeColumns(used, old, room int) {
 	var width [List + 1]int
 	for _, a := range l.spec.Attributes {
 		width[a.Type.storage()]++

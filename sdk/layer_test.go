@@ -1,6 +1,7 @@
 package sdk_test
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -99,6 +100,20 @@ func TestReservedNamesAreRefused(t *testing.T) {
 	} {
 		if spec.Validate() == nil {
 			t.Errorf("%v passed", spec)
+		}
+	}
+}
+
+func TestLayersMadeTogetherChangeApart(t *testing.T) {
+	spec := sdk.LayerSpec{Name: "words", Attributes: []sdk.Attribute{{Name: "kind", Type: sdk.String}, {Name: "score", Type: sdk.Number}}}
+	layers := sdk.NewLayers(spec, []sdk.Range{{Start: 0, End: 1}, {Start: 1, End: 2}, {Start: 2, End: 3}}, []int{2, 0, 1})
+	layers[0].At(1).SetString("kind", "b")
+	layers[0].Add(4, 5)
+	layers[1].Add(6, 7).SetNumber("score", 1)
+	for i, want := range []string{`[{0 1} {1 2} {4 5}] ["" "b" ""] [NaN NaN NaN]`, `[{6 7}] [""] [1]`, `[{2 3}] [""] [NaN]`} {
+		l := &layers[i]
+		if got := fmt.Sprintf("%v %q %v", l.Ranges(), l.Strings("kind"), l.Numbers("score")); got != want {
+			t.Errorf("layer %d: got %s, want %s", i, got, want)
 		}
 	}
 }

@@ -34,9 +34,8 @@ func (a *annotator) Layers() (needs, makes []sdk.LayerSpec) {
 // A window is a sentence, or a part of a very long one.
 type window struct {
 	text string
-	// origin is where the window starts in its document.
-	origin int
-	tokens *sdk.Layer
+	// document is its place in the batch, and origin is where it starts there.
+	document, origin int
 	// firstToken, tokenCount and wordCount are set once it is cut. Invisible tokens are no words.
 	firstToken, tokenCount, wordCount int
 }
@@ -45,8 +44,9 @@ type window struct {
 type worker struct {
 	windows []window
 	// texts holds the normal forms of one group of windows.
-	texts  []text.Normalized
-	ranges []sdk.Range
+	texts []text.Normalized
+	// tokens holds those of the whole batch. The documents keep it.
+	tokens []sdk.Range
 	cutting
 	tagging
 }
@@ -58,38 +58,53 @@ func (a *annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 	w := workers.Get().(*worker)
 	defer func() {
 		clear(w.windows)
+		w.tokens = nil
 		workers.Put(w)
 	}()
-	w.windows, w.ranges, w.words = w.windows[:0], w.ranges[:0], w.words[:0]
-	for _, doc := range docs {
-		a.split(w, doc)
-	}
+	size := a.split(w, docs)
+	// Japanese has a word to about five bytes.
+	w.tokens, w.words = make([]sdk.Range, 0, size/4), w.words[:0]
 	for group := range w.groups(ctx) {
 		a.cut(w, group)
 	}
-	w.flush()
+	counts := make([]int, len(docs))
+	for i := range w.windows {
+		counts[w.windows[i].document] += w.windows[i].tokenCount
+	}
+	setLayers(docs, sdk.NewLayers(sdk.LayerSpec{Name: a.tokens.Name, Standard: a.tokens.Standard}, w.tokens, counts))
 	if a.tagger != nil {
 		a.tagBatch(ctx, w, docs)
 	}
 	return ctx.Err()
 }
 
-// split gives a document its sentences and an empty tokens layer, and adds its windows.
-func (a *annotator) split(w *worker, doc *sdk.Document) {
-	sentences := text.AppendSentences(w.ranges, doc.Text)
-	if a.user != nil {
-		sentences = a.user.Join(sentences, doc.Text)
-	}
-	doc.NewLayer(sentencesSpec).Extend(sentences)
-	tokens := doc.NewLayer(sdk.LayerSpec{Name: a.tokens.Name, Standard: a.tokens.Standard})
-	for _, s := range sentences {
-		for s.Start < s.End {
-			part := firstWindow(doc.Text[s.Start:s.End])
-			w.windows = append(w.windows, window{text: part, origin: s.Start, tokens: tokens})
-			s.Start += len(part)
+// split gives the documents their sentences, sets the windows, and returns their size in bytes.
+func (a *annotator) split(w *worker, docs []*sdk.Document) (size int) {
+	w.windows = w.windows[:0]
+	sentences, counts := make([]sdk.Range, 0, 2*len(docs)), make([]int, len(docs))
+	for i, doc := range docs {
+		first := len(sentences)
+		sentences = text.AppendSentences(sentences, doc.Text)
+		if a.user != nil {
+			sentences = append(sentences[:first], a.user.Join(sentences[first:], doc.Text)...)
+		}
+		counts[i], size = len(sentences)-first, size+len(doc.Text)
+		for _, s := range sentences[first:] {
+			for s.Start < s.End {
+				part := firstWindow(doc.Text[s.Start:s.End])
+				w.windows = append(w.windows, window{text: part, document: i, origin: s.Start})
+				s.Start += len(part)
+			}
 		}
 	}
-	w.ranges = sentences[:0]
+	setLayers(docs, sdk.NewLayers(sentencesSpec, sentences, counts))
+	return size
+}
+
+func setLayers(docs []*sdk.Document, layers []sdk.Layer) {
+	for i, doc := range docs {
+		doc.SetLayer(&layers[i])
+	}
 }
 
 // windowBytes bounds the text that a model sees at once, and so its memory.

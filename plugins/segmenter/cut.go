@@ -8,7 +8,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-// A word is the characters of a window from start up to end, and, if the window has invisible tokens, its index in the document's tokens.
+// A word is the characters of a window from start up to end, and, if the window has invisible tokens, its index in the batch's tokens.
 type word struct{ start, end, token int32 }
 
 // cutting is a worker's memory for finding words.
@@ -16,8 +16,6 @@ type cutting struct {
 	// cuts has an element before each character of a window, and one after the last.
 	cuts [][]bool
 	ends []int32
-	// open is the layer that the worker's ranges belong to.
-	open *sdk.Layer
 	// words holds those of the whole batch, for the tagger.
 	words []word
 }
@@ -73,10 +71,6 @@ func (a *annotator) cut(w *worker, group []window) {
 	w.findCuts(a.cutter, w.texts[:len(group)])
 	for i := range group {
 		window, t := &group[i], &w.texts[i]
-		if window.tokens != w.open {
-			w.flush()
-			w.open = window.tokens
-		}
 		if a.user != nil {
 			a.user.Apply(t, w.cuts[i], a.isOrdinary)
 		}
@@ -85,9 +79,9 @@ func (a *annotator) cut(w *worker, group []window) {
 		}
 		before := len(w.words)
 		w.words = w.appendWords(w.words, t, w.cuts[i])
-		window.firstToken, window.wordCount = len(w.ranges), len(w.words)-before
-		w.ranges = appendTokens(w.ranges, t, window.origin, w.words[before:])
-		window.tokenCount = len(w.ranges) - window.firstToken
+		window.firstToken, window.wordCount = len(w.tokens), len(w.words)-before
+		w.tokens = appendTokens(w.tokens, t, window.origin, w.words[before:])
+		window.tokenCount = len(w.tokens) - window.firstToken
 	}
 }
 
@@ -117,12 +111,4 @@ func appendTokens(tokens []sdk.Range, t *text.Normalized, origin int, words []wo
 		tokens = append(tokens, sdk.Range{Start: origin + r.Start, End: origin + r.End})
 	}
 	return tokens
-}
-
-// flush gives the open layer all its tokens at once, so that it is allocated once.
-func (w *worker) flush() {
-	if w.open != nil {
-		w.open.Extend(w.ranges)
-	}
-	w.open, w.ranges = nil, w.ranges[:0]
 }

@@ -28,11 +28,7 @@ func (a *annotator) setTagger(t *tagger.Tagger) {
 // tagBatch gives the tokens of the worker's documents their attributes, as rows of one table.
 func (a *annotator) tagBatch(ctx context.Context, w *worker, docs []*sdk.Document) {
 	defer w.rows.Reset()
-	count := 0
-	for i := range w.windows {
-		count += w.windows[i].tokenCount
-	}
-	rows, words := make([]uint32, 0, count), w.words
+	rows, words := make([]uint32, 0, len(w.tokens)), w.words
 	for group := range w.groups(ctx) {
 		rows, words = a.tag(w, group, rows, words)
 	}
@@ -83,7 +79,7 @@ func (a *annotator) appendWithInvisible(rows []uint32, w *worker, window *window
 			rows, words, chosen = append(rows, chosen[0]), words[1:], chosen[1:]
 			continue
 		}
-		surface := window.tokens.At(i).Text()
+		surface := window.text[w.tokens[i].Start-window.origin : w.tokens[i].End-window.origin]
 		rows = append(rows, w.rows.Add(tagger.Result{Tag: symbol, Lemma: surface, Reading: surface}))
 	}
 	return rows

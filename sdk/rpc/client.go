@@ -116,7 +116,7 @@ func (c *Client) config(command Command) *plugin.ClientConfig {
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithInitialWindowSize(windowBytes), grpc.WithInitialConnWindowSize(windowBytes),
 			grpc.WithReadBufferSize(bufferBytes), grpc.WithWriteBufferSize(bufferBytes),
-			grpc.WithIdleTimeout(0), grpc.WithDisableRetry(),
+			grpc.WithIdleTimeout(0), grpc.WithDisableRetry(), grpc.WithDefaultCallOptions(grpc.ForceCodecV2(codec{})),
 		},
 	}
 }

@@ -73,7 +73,8 @@ func newDecoder(layers []*pb.Layer, docs int) (decoder, error) {
 func (d decoder) next(i int, doc *sdk.Document) {
 	for _, l := range d {
 		if l.documents < len(l.in.Documents) && int(l.in.Documents[l.documents]) == i {
-			l.fill(doc.NewLayer(l.spec), int(l.in.Counts[l.documents]))
+			l.fill(&l.layers[l.documents])
+			doc.SetLayer(&l.layers[l.documents])
 			l.documents++
 		}
 	}
@@ -93,15 +94,14 @@ type layerDecoder struct {
 	spec   sdk.LayerSpec
 	values []string // "" first, for index 0
 	// integers holds starts, ends and each column's indexes, unpacked.
-	integers     []uint32
-	starts, ends []uint32
-	indexes      [][]uint32
+	integers []uint32
+	indexes  [][]uint32
 	// A layer with shared rows has its attributes in table, and none in spec.
 	table *sdk.Table
 	rows  []uint32
 
+	layers                  []sdk.Layer
 	documents, spans, links int
-	ranges                  []sdk.Range
 }
 
 func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
@@ -117,11 +117,11 @@ func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
 		integers += count(c.Indexes)
 	}
 	d.integers = slices.Grow(d.integers[:0], integers)
-	d.starts, d.ends = d.unpack(in.Starts), d.unpack(in.Ends)
+	starts, ends := d.unpack(in.Starts), d.unpack(in.Ends)
 	switch {
 	case len(in.Counts) != len(in.Documents) || !ascendBelow(in.Documents, docs):
 		return errors.New("its documents and counts do not match the batch")
-	case len(d.starts) != spans || len(d.ends) != spans:
+	case len(starts) != spans || len(ends) != spans:
 		return errors.New("its counts do not add up to the number of starts and ends")
 	case len(in.Columns) != len(d.spec.Attributes):
 		return errors.New("it does not have one column for each attribute")
@@ -135,11 +135,25 @@ func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
 		return err
 	}
 	if in.Rows != nil {
-		return d.readTable(spans)
+		err = d.readTable(spans)
+	} else {
+		err = d.readColumns(spans)
 	}
+	if err != nil {
+		return err
+	}
+	ranges := make([]sdk.Range, spans)
+	for i := range ranges {
+		ranges[i] = sdk.Range{Start: int(starts[i]), End: int(ends[i])}
+	}
+	d.layers = sdk.NewLayers(d.spec, ranges, each(in.Counts, func(n uint32) int { return int(n) }))
+	return nil
+}
+
+func (d *layerDecoder) readColumns(spans int) error {
 	for i, a := range d.spec.Attributes {
-		indexes := d.unpack(in.Columns[i].Indexes)
-		if !columnFits(in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, len(d.values)) {
+		indexes := d.unpack(d.in.Columns[i].Indexes)
+		if !columnFits(d.in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, len(d.values)) {
 			return fmt.Errorf("the column of %q does not have one value for each span", a.Name)
 		}
 		d.indexes = append(d.indexes, indexes)
@@ -210,19 +224,14 @@ func columnFits(c *pb.Column, t sdk.Type, spans, indexes int) bool {
 	return len(c.Numbers) == spans
 }
 
-// fill gives l the next count spans.
-func (d *layerDecoder) fill(l *sdk.Layer, count int) {
-	if count == 0 && d.table == nil {
+// fill gives the next layer its attributes and links.
+func (d *layerDecoder) fill(l *sdk.Layer) {
+	if l.Len() == 0 && d.table == nil {
 		return
 	}
-	first, end := d.spans, d.spans+count
+	first, end := d.spans, d.spans+l.Len()
 	d.spans = end
-	d.ranges = slices.Grow(d.ranges[:0], count)[:count]
-	starts, ends := d.starts[first:end], d.ends[first:end]
-	for i := range d.ranges {
-		d.ranges[i] = sdk.Range{Start: int(starts[i]), End: int(ends[i])}
-	}
-	if l.Extend(d.ranges); d.table != nil {
+	if d.table != nil {
 		l.SetTable(d.table, d.rows[first:end:end])
 	}
 	for c, a := range d.spec.Attributes {

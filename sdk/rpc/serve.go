@@ -42,7 +42,7 @@ func Serve(p sdk.Plugin) {
 		Logger:          hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options,
-				grpc.MaxRecvMsgSize(math.MaxInt32),
+				grpc.MaxRecvMsgSize(math.MaxInt32), grpc.ForceServerCodecV2(codec{}),
 				grpc.InitialWindowSize(windowBytes), grpc.InitialConnWindowSize(windowBytes),
 				grpc.ReadBufferSize(bufferBytes), grpc.WriteBufferSize(bufferBytes),
 			)...)
