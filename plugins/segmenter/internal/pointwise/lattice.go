@@ -139,30 +139,29 @@ func (n *node) describe(gap uint32) {
 	if n.class.Seen() {
 		known++
 	}
-	n.places = [nodeTemplates]uint32{
-		latticePlace(1, 0, gap),
-		latticePlace(2, 0, n.hash),
-		latticePlace(3, n.shape, uint32(n.class&standing)),
-		latticePlace(4, n.shape&63, uint32(n.class&(costing|lexicon.GroupField))),
-		latticePlace(5, known, n.tag),
-		latticePlace(6, known|min(n.shape>>6, 4)<<8, uint32(n.first)),
-		latticePlace(7, known|min(n.shape>>6, 4)<<8, uint32(n.last)),
-		latticePlace(8, 0, uint32(n.class&standing)),
-	}
+	n.places[0] = latticePlace(1, 0, gap)
+	n.places[1] = latticePlace(2, 0, n.hash)
+	n.places[2] = latticePlace(3, n.shape, uint32(n.class&standing))
+	n.places[3] = latticePlace(4, n.shape&63, uint32(n.class&(costing|lexicon.GroupField)))
+	n.places[4] = latticePlace(5, known, n.tag)
+	n.places[5] = latticePlace(6, known|min(n.shape>>6, 4)<<8, uint32(n.first))
+	n.places[6] = latticePlace(7, known|min(n.shape>>6, 4)<<8, uint32(n.last))
+	n.places[7] = latticePlace(8, 0, uint32(n.class&standing))
 }
 
 // add appends the node of some characters between two points, with an edge from each that it can follow.
 func (l *lattice) add(lex *lexicon.Lexicon, t *text.Normalized, start, end, from, to int) *node {
-	l.nodes = append(l.nodes, node{from: from, to: to})
+	l.nodes = append(l.nodes, node{})
 	last := len(l.nodes) - 1
 	b := &l.nodes[last]
+	b.from, b.to = from, to
 	b.read(lex, t, start, end)
 	for i := range l.nodes[:last] {
 		a := &l.nodes[i]
 		if a.to != from {
 			continue
 		}
-		l.edges = grow(l.edges, 1)
+		l.edges = append(l.edges, edge{})
 		e := &l.edges[len(l.edges)-1]
 		e.from, e.to = i, last
 		e.places[0] = latticePlace(11, a.tag, b.tag)
