@@ -17,7 +17,7 @@ import (
 )
 
 // MaxDocumentBytes is the limit on a document's text. A longer one fails, and loses its text.
-const MaxDocumentBytes = 8 << 20
+const MaxDocumentBytes = sdk.MaxDocumentBytes
 
 // A Source yields documents, and then io.EOF. Any other error ends the run.
 type Source interface {

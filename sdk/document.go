@@ -4,6 +4,9 @@ package sdk
 
 import "slices"
 
+// MaxDocumentBytes is the most text that one document may hold.
+const MaxDocumentBytes = 8 << 20
+
 // A Document is a text, which never changes, and named layers of spans over it.
 // It is not safe for concurrent change.
 type Document struct {

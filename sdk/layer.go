@@ -103,7 +103,7 @@ func (l *Layer) Extend(ranges []Range) {
 	l.ranges = append(l.ranges, ranges...)
 }
 
-// Grow makes room for n more spans. Growing, here or in Add and Extend, moves
+// Grow makes space for n more spans. Growing, here or in Add and Extend, moves
 // the columns, so take a column only after the last span is added.
 func (l *Layer) Grow(n int) {
 	used, old := len(l.ranges), cap(l.ranges)
@@ -111,36 +111,36 @@ func (l *Layer) Grow(n int) {
 		return
 	}
 	l.ownStrings()
-	room := max(used+n, 2*used)
-	l.ranges = append(make([]Range, 0, room), l.ranges...)
-	l.resizeColumns(used, old, room)
+	capacity := max(used+n, 2*used)
+	l.ranges = append(make([]Range, 0, capacity), l.ranges...)
+	l.resizeColumns(used, old, capacity)
 }
 
 // resizeColumns moves the cells in use from columns of one length to those of another.
-func (l *Layer) resizeColumns(used, old, room int) {
+func (l *Layer) resizeColumns(used, old, capacity int) {
 	var width [List + 1]int
 	for _, a := range l.spec.Attributes {
 		width[a.Type.storage()]++
 	}
-	l.strings = widen(l.strings, width[String], used, old, room)
-	l.numbers = widen(l.numbers, width[Number], used, old, room)
-	l.lists = widen(l.lists, width[List], used, old, room)
+	l.strings = widen(l.strings, width[String], used, old, capacity)
+	l.numbers = widen(l.numbers, width[Number], used, old, capacity)
+	l.lists = widen(l.lists, width[List], used, old, capacity)
 	for c := range width[Number] {
-		markAbsent(l.numbers[c*room+used : (c+1)*room])
+		markAbsent(l.numbers[c*capacity+used : (c+1)*capacity])
 	}
 	if l.links != nil {
-		l.links = widen(l.links, 1, used, old, room)
+		l.links = widen(l.links, 1, used, old, capacity)
 	}
 }
 
-func widen[T any](cells []T, columns, used, old, room int) []T {
+func widen[T any](cells []T, columns, used, old, capacity int) []T {
 	if columns == 0 {
 		return nil
 	}
-	wider := make([]T, columns*room)
+	wider := make([]T, columns*capacity)
 	if used > 0 {
 		for c := range columns {
-			copy(wider[c*room:], cells[c*old:c*old+used])
+			copy(wider[c*capacity:], cells[c*old:c*old+used])
 		}
 	}
 	return wider
@@ -188,13 +188,13 @@ func (l *Layer) declare(name string, t Type) int {
 		panic(Misuse(fmt.Sprintf("attribute %q of layer %q is a %s, not a %s", name, l.spec.Name, a.Type, t)))
 	}
 	l.spec.Attributes = append(slices.Clip(l.spec.Attributes), Attribute{name, t})
-	switch room := cap(l.ranges); t.storage() {
+	switch capacity := cap(l.ranges); t.storage() {
 	case String:
-		l.strings = append(l.strings, make([]string, room)...)
+		l.strings = append(l.strings, make([]string, capacity)...)
 	case List:
-		l.lists = append(l.lists, make([][]string, room)...)
+		l.lists = append(l.lists, make([][]string, capacity)...)
 	default:
-		l.numbers = append(l.numbers, markAbsent(make([]float64, room))...)
+		l.numbers = append(l.numbers, markAbsent(make([]float64, capacity))...)
 	}
 	at, _ := l.offset(name, t.storage())
 	return at

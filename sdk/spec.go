@@ -46,6 +46,8 @@ type LayerSpec struct {
 	Attributes []Attribute
 	// Roles lists the roles that the layer's links may have.
 	Roles []string
+	// Schema says what the layer means. It may be nil; package layers then gives the host a default.
+	Schema *Schema
 }
 
 // Attribute returns the attribute of that name.
@@ -58,7 +60,7 @@ func (s LayerSpec) Attribute(name string) (Attribute, bool) {
 	return Attribute{}, false
 }
 
-// Validate reports a name that is empty, repeated, or taken by a field of the JSON document.
+// Validate reports a name that is empty, repeated, or taken by a field of the JSON document, and a schema that does not fit.
 func (s LayerSpec) Validate() error {
 	switch s.Name {
 	case "":
@@ -77,6 +79,9 @@ func (s LayerSpec) Validate() error {
 		case slices.ContainsFunc(s.Attributes[:i], func(b Attribute) bool { return b.Name == a.Name }):
 			return fmt.Errorf("layer %q declares attribute %q twice", s.Name, a.Name)
 		}
+	}
+	if s.Schema != nil {
+		return s.Schema.validate(s)
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ func (c *Client) Open(ctx context.Context, config sdk.Config) (sdk.Annotator, er
 		client: c,
 		handle: reply.Annotator,
 		needs:  each(reply.Needs, decodeSpec),
-		makes:  each(reply.Makes, decodeSpec),
+		makes:  each(reply.Makes, decodeDeclaration),
 		record: decodeRecord(reply.Record),
 	}
 	for _, spec := range slices.Concat(a.needs, a.makes) {
@@ -54,7 +54,7 @@ func (a *remoteAnnotator) Annotate(ctx context.Context, docs []*sdk.Document) er
 	if err := a.checkReply(reply, docs); err != nil {
 		return err
 	}
-	layers, err := newDecoder(reply.Layers, len(docs))
+	layers, err := newDecoder(reply.Layers, len(docs), a.makes)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,6 @@ func (a *remoteAnnotator) checkReply(reply *pb.AnnotateReply, docs []*sdk.Docume
 		if err := a.makes[at].Covers(spec); err != nil {
 			return fmt.Errorf("it made more than it declared: %s", redact(err.Error(), docs))
 		}
-		l.Spec.Standard = a.makes[at].Standard
 	}
 	return nil
 }

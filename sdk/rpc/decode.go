@@ -35,7 +35,7 @@ func decodeBatch(b *pb.Batch) ([]*sdk.Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a batch is malformed: %w", err)
 	}
-	layers, err := newDecoder(b.GetLayers(), len(texts))
+	layers, err := newDecoder(b.GetLayers(), len(texts), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +58,16 @@ type decoder []*layerDecoder
 var layerDecoders = sync.Pool{New: func() any { return new(layerDecoder) }}
 
 // newDecoder checks that the columns fit together. Whether the spans fit the texts is for Layer.Validate to say.
-func newDecoder(layers []*pb.Layer, docs int) (decoder, error) {
+// A layer that was declared takes its standard and schema from the declaration.
+func newDecoder(layers []*pb.Layer, docs int, declared []sdk.LayerSpec) (decoder, error) {
 	d := make(decoder, len(layers))
 	for i, l := range layers {
+		spec := decodeSpec(l.GetSpec())
+		if at := findSpec(declared, spec.Name); at >= 0 {
+			spec.Standard, spec.Schema = declared[at].Standard, declared[at].Schema
+		}
 		d[i] = layerDecoders.Get().(*layerDecoder)
-		if err := d[i].reset(l, docs); err != nil {
+		if err := d[i].reset(l, spec, docs); err != nil {
 			return nil, fmt.Errorf("layer %q is malformed: %w", l.GetSpec().GetName(), err)
 		}
 	}
@@ -104,8 +109,8 @@ type layerDecoder struct {
 	documents, spans, links int
 }
 
-func (d *layerDecoder) reset(in *pb.Layer, docs int) error {
-	d.in, d.spec = in, decodeSpec(in.Spec)
+func (d *layerDecoder) reset(in *pb.Layer, spec sdk.LayerSpec, docs int) error {
+	d.in, d.spec = in, spec
 	if err := d.spec.Validate(); err != nil {
 		return err
 	}

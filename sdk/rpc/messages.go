@@ -15,6 +15,17 @@ func each[A, B any](list []A, convert func(A) B) []B {
 	return converted
 }
 
+func eachValue[A, B any](m map[string]A, convert func(A) B) map[string]B {
+	if len(m) == 0 {
+		return nil
+	}
+	converted := make(map[string]B, len(m))
+	for key, a := range m {
+		converted[key] = convert(a)
+	}
+	return converted
+}
+
 func encodeDescription(d sdk.Description) *pb.Description {
 	return &pb.Description{
 		Name:    d.Name,
@@ -71,6 +82,39 @@ func decodeSpec(s *pb.LayerSpec) sdk.LayerSpec {
 		}),
 		Roles: s.GetRoles(),
 	}
+}
+
+// encodeDeclaration encodes a spec with its schema, which the layers of a batch go without.
+func encodeDeclaration(spec sdk.LayerSpec) *pb.LayerSpec {
+	encoded := encodeSpec(spec)
+	if s := spec.Schema; s != nil {
+		values := func(list []string) *pb.Values { return &pb.Values{Values: list} }
+		encoded.Schema = &pb.Schema{
+			Kind: string(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Targets: s.Targets,
+			Count: &pb.Counting{
+				By: s.Count.By, Beside: s.Count.Beside, With: s.Count.With,
+				Where: eachValue(s.Count.Where, values), Unless: eachValue(s.Count.Unless, values),
+			},
+			Titles: eachValue(s.Titles, func(titles map[string]string) *pb.Titles { return &pb.Titles{Titles: titles} }),
+		}
+	}
+	return encoded
+}
+
+func decodeDeclaration(encoded *pb.LayerSpec) sdk.LayerSpec {
+	spec := decodeSpec(encoded)
+	if s := encoded.GetSchema(); s != nil {
+		values := (*pb.Values).GetValues
+		spec.Schema = &sdk.Schema{
+			Kind: sdk.Kind(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Targets: s.Targets,
+			Count: sdk.Counting{
+				By: s.Count.GetBy(), Beside: s.Count.GetBeside(), With: s.Count.GetWith(),
+				Where: eachValue(s.Count.GetWhere(), values), Unless: eachValue(s.Count.GetUnless(), values),
+			},
+			Titles: eachValue(s.Titles, (*pb.Titles).GetTitles),
+		}
+	}
+	return spec
 }
 
 func encodeSource(s sdk.Source) *pb.Source {

@@ -133,7 +133,7 @@ func (s *server) Open(ctx context.Context, request *pb.OpenRequest) (_ *pb.OpenR
 		return nil, refusal(err)
 	}
 	needs, makes := annotator.Layers()
-	reply := &pb.OpenReply{Needs: each(needs, encodeSpec), Makes: each(makes, encodeSpec)}
+	reply := &pb.OpenReply{Needs: each(needs, encodeSpec), Makes: each(makes, encodeDeclaration)}
 	if recorded, ok := annotator.(sdk.Recorded); ok {
 		reply.Record = encodeRecord(recorded.Record())
 	}

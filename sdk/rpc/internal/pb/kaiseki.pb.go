@@ -73,7 +73,7 @@ func (x Attribute_Type) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Attribute_Type.Descriptor instead.
 func (Attribute_Type) EnumDescriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{11, 0}
+	return file_kaiseki_proto_rawDescGZIP(), []int{15, 0}
 }
 
 type DescribeRequest struct {
@@ -698,6 +698,7 @@ type LayerSpec struct {
 	Standard      string                 `protobuf:"bytes,2,opt,name=standard,proto3" json:"standard,omitempty"`
 	Attributes    []*Attribute           `protobuf:"bytes,3,rep,name=attributes,proto3" json:"attributes,omitempty"`
 	Roles         []string               `protobuf:"bytes,4,rep,name=roles,proto3" json:"roles,omitempty"`
+	Schema        *Schema                `protobuf:"bytes,5,opt,name=schema,proto3" json:"schema,omitempty"` // optional, and read only from an OpenReply
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -760,6 +761,270 @@ func (x *LayerSpec) GetRoles() []string {
 	return nil
 }
 
+func (x *LayerSpec) GetSchema() *Schema {
+	if x != nil {
+		return x.Schema
+	}
+	return nil
+}
+
+// A Schema says what a layer means. sdk.Schema documents the fields, each of which is optional.
+type Schema struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"` // partition, tree, frames, or empty for labelled spans
+	Label         string                 `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	Values        map[string]*Values     `protobuf:"bytes,3,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by attribute
+	Evidence      []string               `protobuf:"bytes,4,rep,name=evidence,proto3" json:"evidence,omitempty"`
+	Targets       map[string]string      `protobuf:"bytes,5,rep,name=targets,proto3" json:"targets,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by role
+	Count         *Counting              `protobuf:"bytes,6,opt,name=count,proto3" json:"count,omitempty"`
+	Titles        map[string]*Titles     `protobuf:"bytes,7,rep,name=titles,proto3" json:"titles,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by language
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Schema) Reset() {
+	*x = Schema{}
+	mi := &file_kaiseki_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Schema) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Schema) ProtoMessage() {}
+
+func (x *Schema) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Schema.ProtoReflect.Descriptor instead.
+func (*Schema) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Schema) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Schema) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *Schema) GetValues() map[string]*Values {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *Schema) GetEvidence() []string {
+	if x != nil {
+		return x.Evidence
+	}
+	return nil
+}
+
+func (x *Schema) GetTargets() map[string]string {
+	if x != nil {
+		return x.Targets
+	}
+	return nil
+}
+
+func (x *Schema) GetCount() *Counting {
+	if x != nil {
+		return x.Count
+	}
+	return nil
+}
+
+func (x *Schema) GetTitles() map[string]*Titles {
+	if x != nil {
+		return x.Titles
+	}
+	return nil
+}
+
+type Counting struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	By            []string               `protobuf:"bytes,1,rep,name=by,proto3" json:"by,omitempty"`
+	Beside        []string               `protobuf:"bytes,2,rep,name=beside,proto3" json:"beside,omitempty"`
+	Where         map[string]*Values     `protobuf:"bytes,3,rep,name=where,proto3" json:"where,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Unless        map[string]*Values     `protobuf:"bytes,4,rep,name=unless,proto3" json:"unless,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	With          string                 `protobuf:"bytes,5,opt,name=with,proto3" json:"with,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Counting) Reset() {
+	*x = Counting{}
+	mi := &file_kaiseki_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Counting) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Counting) ProtoMessage() {}
+
+func (x *Counting) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Counting.ProtoReflect.Descriptor instead.
+func (*Counting) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Counting) GetBy() []string {
+	if x != nil {
+		return x.By
+	}
+	return nil
+}
+
+func (x *Counting) GetBeside() []string {
+	if x != nil {
+		return x.Beside
+	}
+	return nil
+}
+
+func (x *Counting) GetWhere() map[string]*Values {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *Counting) GetUnless() map[string]*Values {
+	if x != nil {
+		return x.Unless
+	}
+	return nil
+}
+
+func (x *Counting) GetWith() string {
+	if x != nil {
+		return x.With
+	}
+	return ""
+}
+
+type Values struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Values        []string               `protobuf:"bytes,1,rep,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Values) Reset() {
+	*x = Values{}
+	mi := &file_kaiseki_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Values) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Values) ProtoMessage() {}
+
+func (x *Values) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Values.ProtoReflect.Descriptor instead.
+func (*Values) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Values) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+type Titles struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Titles        map[string]string      `protobuf:"bytes,1,rep,name=titles,proto3" json:"titles,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Titles) Reset() {
+	*x = Titles{}
+	mi := &file_kaiseki_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Titles) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Titles) ProtoMessage() {}
+
+func (x *Titles) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Titles.ProtoReflect.Descriptor instead.
+func (*Titles) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Titles) GetTitles() map[string]string {
+	if x != nil {
+		return x.Titles
+	}
+	return nil
+}
+
 type Attribute struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -770,7 +1035,7 @@ type Attribute struct {
 
 func (x *Attribute) Reset() {
 	*x = Attribute{}
-	mi := &file_kaiseki_proto_msgTypes[11]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -782,7 +1047,7 @@ func (x *Attribute) String() string {
 func (*Attribute) ProtoMessage() {}
 
 func (x *Attribute) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[11]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -795,7 +1060,7 @@ func (x *Attribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
 func (*Attribute) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{11}
+	return file_kaiseki_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Attribute) GetName() string {
@@ -823,7 +1088,7 @@ type Strings struct {
 
 func (x *Strings) Reset() {
 	*x = Strings{}
-	mi := &file_kaiseki_proto_msgTypes[12]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -835,7 +1100,7 @@ func (x *Strings) String() string {
 func (*Strings) ProtoMessage() {}
 
 func (x *Strings) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[12]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -848,7 +1113,7 @@ func (x *Strings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Strings.ProtoReflect.Descriptor instead.
 func (*Strings) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{12}
+	return file_kaiseki_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Strings) GetData() []byte {
@@ -877,7 +1142,7 @@ type Integers struct {
 
 func (x *Integers) Reset() {
 	*x = Integers{}
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -889,7 +1154,7 @@ func (x *Integers) String() string {
 func (*Integers) ProtoMessage() {}
 
 func (x *Integers) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -902,7 +1167,7 @@ func (x *Integers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Integers.ProtoReflect.Descriptor instead.
 func (*Integers) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{13}
+	return file_kaiseki_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Integers) GetData() []byte {
@@ -940,7 +1205,7 @@ type Layer struct {
 
 func (x *Layer) Reset() {
 	*x = Layer{}
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -952,7 +1217,7 @@ func (x *Layer) String() string {
 func (*Layer) ProtoMessage() {}
 
 func (x *Layer) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -965,7 +1230,7 @@ func (x *Layer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Layer.ProtoReflect.Descriptor instead.
 func (*Layer) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{14}
+	return file_kaiseki_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Layer) GetSpec() *LayerSpec {
@@ -1045,7 +1310,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1057,7 +1322,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1070,7 +1335,7 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{15}
+	return file_kaiseki_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Column) GetIndexes() *Integers {
@@ -1108,7 +1373,7 @@ type Links struct {
 
 func (x *Links) Reset() {
 	*x = Links{}
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1120,7 +1385,7 @@ func (x *Links) String() string {
 func (*Links) ProtoMessage() {}
 
 func (x *Links) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1133,7 +1398,7 @@ func (x *Links) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Links.ProtoReflect.Descriptor instead.
 func (*Links) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{16}
+	return file_kaiseki_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Links) GetSpans() []uint32 {
@@ -1182,7 +1447,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1459,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1472,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{17}
+	return file_kaiseki_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Batch) GetTexts() *Strings {
@@ -1241,7 +1506,7 @@ type AnnotateRequest struct {
 
 func (x *AnnotateRequest) Reset() {
 	*x = AnnotateRequest{}
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1253,7 +1518,7 @@ func (x *AnnotateRequest) String() string {
 func (*AnnotateRequest) ProtoMessage() {}
 
 func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1266,7 +1531,7 @@ func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateRequest.ProtoReflect.Descriptor instead.
 func (*AnnotateRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{18}
+	return file_kaiseki_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AnnotateRequest) GetAnnotator() uint32 {
@@ -1294,7 +1559,7 @@ type AnnotateReply struct {
 
 func (x *AnnotateReply) Reset() {
 	*x = AnnotateReply{}
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1571,7 @@ func (x *AnnotateReply) String() string {
 func (*AnnotateReply) ProtoMessage() {}
 
 func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1584,7 @@ func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateReply.ProtoReflect.Descriptor instead.
 func (*AnnotateReply) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{19}
+	return file_kaiseki_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AnnotateReply) GetDocuments() uint32 {
@@ -1353,7 +1618,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1365,7 +1630,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1378,7 +1643,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{20}
+	return file_kaiseki_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Failure) GetDocument() uint32 {
@@ -1410,7 +1675,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1422,7 +1687,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1435,7 +1700,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{21}
+	return file_kaiseki_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *TrainRequest) GetPart() isTrainRequest_Part {
@@ -1522,7 +1787,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1534,7 +1799,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1547,7 +1812,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{22}
+	return file_kaiseki_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Job) GetVariant() string {
@@ -1600,7 +1865,7 @@ type TrainEvent struct {
 
 func (x *TrainEvent) Reset() {
 	*x = TrainEvent{}
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1612,7 +1877,7 @@ func (x *TrainEvent) String() string {
 func (*TrainEvent) ProtoMessage() {}
 
 func (x *TrainEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1625,7 +1890,7 @@ func (x *TrainEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainEvent.ProtoReflect.Descriptor instead.
 func (*TrainEvent) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{23}
+	return file_kaiseki_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *TrainEvent) GetEvent() isTrainEvent_Event {
@@ -1715,7 +1980,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1727,7 +1992,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1740,7 +2005,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{24}
+	return file_kaiseki_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Progress) GetStage() string {
@@ -1809,7 +2074,7 @@ type Unusable struct {
 
 func (x *Unusable) Reset() {
 	*x = Unusable{}
-	mi := &file_kaiseki_proto_msgTypes[25]
+	mi := &file_kaiseki_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1821,7 +2086,7 @@ func (x *Unusable) String() string {
 func (*Unusable) ProtoMessage() {}
 
 func (x *Unusable) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[25]
+	mi := &file_kaiseki_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1834,7 +2099,7 @@ func (x *Unusable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unusable.ProtoReflect.Descriptor instead.
 func (*Unusable) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{25}
+	return file_kaiseki_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Unusable) GetWhat() string {
@@ -1906,14 +2171,52 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\bChecksum\x12\x12\n" +
 	"\x04role\x18\x01 \x01(\tR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
-	"\x06sha256\x18\x03 \x01(\tR\x06sha256\"\x88\x01\n" +
+	"\x06sha256\x18\x03 \x01(\tR\x06sha256\"\xb4\x01\n" +
 	"\tLayerSpec\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bstandard\x18\x02 \x01(\tR\bstandard\x125\n" +
 	"\n" +
 	"attributes\x18\x03 \x03(\v2\x15.kaiseki.v1.AttributeR\n" +
 	"attributes\x12\x14\n" +
-	"\x05roles\x18\x04 \x03(\tR\x05roles\"\x83\x01\n" +
+	"\x05roles\x18\x04 \x03(\tR\x05roles\x12*\n" +
+	"\x06schema\x18\x05 \x01(\v2\x12.kaiseki.v1.SchemaR\x06schema\"\xff\x03\n" +
+	"\x06Schema\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\x126\n" +
+	"\x06values\x18\x03 \x03(\v2\x1e.kaiseki.v1.Schema.ValuesEntryR\x06values\x12\x1a\n" +
+	"\bevidence\x18\x04 \x03(\tR\bevidence\x129\n" +
+	"\atargets\x18\x05 \x03(\v2\x1f.kaiseki.v1.Schema.TargetsEntryR\atargets\x12*\n" +
+	"\x05count\x18\x06 \x01(\v2\x14.kaiseki.v1.CountingR\x05count\x126\n" +
+	"\x06titles\x18\a \x03(\v2\x1e.kaiseki.v1.Schema.TitlesEntryR\x06titles\x1aM\n" +
+	"\vValuesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\x1a:\n" +
+	"\fTargetsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aM\n" +
+	"\vTitlesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.TitlesR\x05value:\x028\x01\"\xd4\x02\n" +
+	"\bCounting\x12\x0e\n" +
+	"\x02by\x18\x01 \x03(\tR\x02by\x12\x16\n" +
+	"\x06beside\x18\x02 \x03(\tR\x06beside\x125\n" +
+	"\x05where\x18\x03 \x03(\v2\x1f.kaiseki.v1.Counting.WhereEntryR\x05where\x128\n" +
+	"\x06unless\x18\x04 \x03(\v2 .kaiseki.v1.Counting.UnlessEntryR\x06unless\x12\x12\n" +
+	"\x04with\x18\x05 \x01(\tR\x04with\x1aL\n" +
+	"\n" +
+	"WhereEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\x1aM\n" +
+	"\vUnlessEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\" \n" +
+	"\x06Values\x12\x16\n" +
+	"\x06values\x18\x01 \x03(\tR\x06values\"{\n" +
+	"\x06Titles\x126\n" +
+	"\x06titles\x18\x01 \x03(\v2\x1e.kaiseki.v1.Titles.TitlesEntryR\x06titles\x1a9\n" +
+	"\vTitlesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x83\x01\n" +
 	"\tAttribute\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
 	"\x04type\x18\x02 \x01(\x0e2\x1a.kaiseki.v1.Attribute.TypeR\x04type\"2\n" +
@@ -2021,7 +2324,7 @@ func file_kaiseki_proto_rawDescGZIP() []byte {
 }
 
 var file_kaiseki_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_kaiseki_proto_goTypes = []any{
 	(Attribute_Type)(0),     // 0: kaiseki.v1.Attribute.Type
 	(*DescribeRequest)(nil), // 1: kaiseki.v1.DescribeRequest
@@ -2035,74 +2338,96 @@ var file_kaiseki_proto_goTypes = []any{
 	(*Source)(nil),          // 9: kaiseki.v1.Source
 	(*Checksum)(nil),        // 10: kaiseki.v1.Checksum
 	(*LayerSpec)(nil),       // 11: kaiseki.v1.LayerSpec
-	(*Attribute)(nil),       // 12: kaiseki.v1.Attribute
-	(*Strings)(nil),         // 13: kaiseki.v1.Strings
-	(*Integers)(nil),        // 14: kaiseki.v1.Integers
-	(*Layer)(nil),           // 15: kaiseki.v1.Layer
-	(*Column)(nil),          // 16: kaiseki.v1.Column
-	(*Links)(nil),           // 17: kaiseki.v1.Links
-	(*Batch)(nil),           // 18: kaiseki.v1.Batch
-	(*AnnotateRequest)(nil), // 19: kaiseki.v1.AnnotateRequest
-	(*AnnotateReply)(nil),   // 20: kaiseki.v1.AnnotateReply
-	(*Failure)(nil),         // 21: kaiseki.v1.Failure
-	(*TrainRequest)(nil),    // 22: kaiseki.v1.TrainRequest
-	(*Job)(nil),             // 23: kaiseki.v1.Job
-	(*TrainEvent)(nil),      // 24: kaiseki.v1.TrainEvent
-	(*Progress)(nil),        // 25: kaiseki.v1.Progress
-	(*Unusable)(nil),        // 26: kaiseki.v1.Unusable
-	nil,                     // 27: kaiseki.v1.OpenRequest.OptionsEntry
-	nil,                     // 28: kaiseki.v1.Record.ScoresEntry
-	nil,                     // 29: kaiseki.v1.Job.OptionsEntry
+	(*Schema)(nil),          // 12: kaiseki.v1.Schema
+	(*Counting)(nil),        // 13: kaiseki.v1.Counting
+	(*Values)(nil),          // 14: kaiseki.v1.Values
+	(*Titles)(nil),          // 15: kaiseki.v1.Titles
+	(*Attribute)(nil),       // 16: kaiseki.v1.Attribute
+	(*Strings)(nil),         // 17: kaiseki.v1.Strings
+	(*Integers)(nil),        // 18: kaiseki.v1.Integers
+	(*Layer)(nil),           // 19: kaiseki.v1.Layer
+	(*Column)(nil),          // 20: kaiseki.v1.Column
+	(*Links)(nil),           // 21: kaiseki.v1.Links
+	(*Batch)(nil),           // 22: kaiseki.v1.Batch
+	(*AnnotateRequest)(nil), // 23: kaiseki.v1.AnnotateRequest
+	(*AnnotateReply)(nil),   // 24: kaiseki.v1.AnnotateReply
+	(*Failure)(nil),         // 25: kaiseki.v1.Failure
+	(*TrainRequest)(nil),    // 26: kaiseki.v1.TrainRequest
+	(*Job)(nil),             // 27: kaiseki.v1.Job
+	(*TrainEvent)(nil),      // 28: kaiseki.v1.TrainEvent
+	(*Progress)(nil),        // 29: kaiseki.v1.Progress
+	(*Unusable)(nil),        // 30: kaiseki.v1.Unusable
+	nil,                     // 31: kaiseki.v1.OpenRequest.OptionsEntry
+	nil,                     // 32: kaiseki.v1.Record.ScoresEntry
+	nil,                     // 33: kaiseki.v1.Schema.ValuesEntry
+	nil,                     // 34: kaiseki.v1.Schema.TargetsEntry
+	nil,                     // 35: kaiseki.v1.Schema.TitlesEntry
+	nil,                     // 36: kaiseki.v1.Counting.WhereEntry
+	nil,                     // 37: kaiseki.v1.Counting.UnlessEntry
+	nil,                     // 38: kaiseki.v1.Titles.TitlesEntry
+	nil,                     // 39: kaiseki.v1.Job.OptionsEntry
 }
 var file_kaiseki_proto_depIdxs = []int32{
 	3,  // 0: kaiseki.v1.Description.models:type_name -> kaiseki.v1.BuiltinModel
 	4,  // 1: kaiseki.v1.Description.options:type_name -> kaiseki.v1.Option
 	5,  // 2: kaiseki.v1.Description.variants:type_name -> kaiseki.v1.Variant
 	4,  // 3: kaiseki.v1.Variant.options:type_name -> kaiseki.v1.Option
-	27, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
+	31, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
 	11, // 5: kaiseki.v1.OpenReply.needs:type_name -> kaiseki.v1.LayerSpec
 	11, // 6: kaiseki.v1.OpenReply.makes:type_name -> kaiseki.v1.LayerSpec
 	8,  // 7: kaiseki.v1.OpenReply.record:type_name -> kaiseki.v1.Record
 	9,  // 8: kaiseki.v1.Record.source:type_name -> kaiseki.v1.Source
-	28, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
+	32, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
 	10, // 10: kaiseki.v1.Source.data:type_name -> kaiseki.v1.Checksum
-	12, // 11: kaiseki.v1.LayerSpec.attributes:type_name -> kaiseki.v1.Attribute
-	0,  // 12: kaiseki.v1.Attribute.type:type_name -> kaiseki.v1.Attribute.Type
-	11, // 13: kaiseki.v1.Layer.spec:type_name -> kaiseki.v1.LayerSpec
-	14, // 14: kaiseki.v1.Layer.starts:type_name -> kaiseki.v1.Integers
-	14, // 15: kaiseki.v1.Layer.ends:type_name -> kaiseki.v1.Integers
-	16, // 16: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
-	13, // 17: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
-	17, // 18: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
-	14, // 19: kaiseki.v1.Layer.rows:type_name -> kaiseki.v1.Integers
-	14, // 20: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
-	13, // 21: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
-	15, // 22: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
-	13, // 23: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
-	18, // 24: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
-	15, // 25: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
-	21, // 26: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
-	23, // 27: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
-	18, // 28: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
-	18, // 29: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
-	18, // 30: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
-	29, // 31: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
-	9,  // 32: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
-	25, // 33: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
-	26, // 34: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
-	1,  // 35: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
-	6,  // 36: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
-	19, // 37: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
-	22, // 38: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
-	2,  // 39: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
-	7,  // 40: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
-	20, // 41: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
-	24, // 42: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
-	39, // [39:43] is the sub-list for method output_type
-	35, // [35:39] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	16, // 11: kaiseki.v1.LayerSpec.attributes:type_name -> kaiseki.v1.Attribute
+	12, // 12: kaiseki.v1.LayerSpec.schema:type_name -> kaiseki.v1.Schema
+	33, // 13: kaiseki.v1.Schema.values:type_name -> kaiseki.v1.Schema.ValuesEntry
+	34, // 14: kaiseki.v1.Schema.targets:type_name -> kaiseki.v1.Schema.TargetsEntry
+	13, // 15: kaiseki.v1.Schema.count:type_name -> kaiseki.v1.Counting
+	35, // 16: kaiseki.v1.Schema.titles:type_name -> kaiseki.v1.Schema.TitlesEntry
+	36, // 17: kaiseki.v1.Counting.where:type_name -> kaiseki.v1.Counting.WhereEntry
+	37, // 18: kaiseki.v1.Counting.unless:type_name -> kaiseki.v1.Counting.UnlessEntry
+	38, // 19: kaiseki.v1.Titles.titles:type_name -> kaiseki.v1.Titles.TitlesEntry
+	0,  // 20: kaiseki.v1.Attribute.type:type_name -> kaiseki.v1.Attribute.Type
+	11, // 21: kaiseki.v1.Layer.spec:type_name -> kaiseki.v1.LayerSpec
+	18, // 22: kaiseki.v1.Layer.starts:type_name -> kaiseki.v1.Integers
+	18, // 23: kaiseki.v1.Layer.ends:type_name -> kaiseki.v1.Integers
+	20, // 24: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
+	17, // 25: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
+	21, // 26: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
+	18, // 27: kaiseki.v1.Layer.rows:type_name -> kaiseki.v1.Integers
+	18, // 28: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
+	17, // 29: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
+	19, // 30: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
+	17, // 31: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
+	22, // 32: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
+	19, // 33: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
+	25, // 34: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
+	27, // 35: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
+	22, // 36: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
+	22, // 37: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
+	22, // 38: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
+	39, // 39: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
+	9,  // 40: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
+	29, // 41: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
+	30, // 42: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
+	14, // 43: kaiseki.v1.Schema.ValuesEntry.value:type_name -> kaiseki.v1.Values
+	15, // 44: kaiseki.v1.Schema.TitlesEntry.value:type_name -> kaiseki.v1.Titles
+	14, // 45: kaiseki.v1.Counting.WhereEntry.value:type_name -> kaiseki.v1.Values
+	14, // 46: kaiseki.v1.Counting.UnlessEntry.value:type_name -> kaiseki.v1.Values
+	1,  // 47: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
+	6,  // 48: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
+	23, // 49: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
+	26, // 50: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
+	2,  // 51: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
+	7,  // 52: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
+	24, // 53: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
+	28, // 54: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
+	51, // [51:55] is the sub-list for method output_type
+	47, // [47:51] is the sub-list for method input_type
+	47, // [47:47] is the sub-list for extension type_name
+	47, // [47:47] is the sub-list for extension extendee
+	0,  // [0:47] is the sub-list for field type_name
 }
 
 func init() { file_kaiseki_proto_init() }
@@ -2111,27 +2436,27 @@ func file_kaiseki_proto_init() {
 		return
 	}
 	file_kaiseki_proto_msgTypes[3].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[21].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[25].OneofWrappers = []any{
 		(*TrainRequest_Job)(nil),
 		(*TrainRequest_Train)(nil),
 		(*TrainRequest_Dev)(nil),
 		(*TrainRequest_Raw)(nil),
 	}
-	file_kaiseki_proto_msgTypes[22].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[23].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[26].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[27].OneofWrappers = []any{
 		(*TrainEvent_Progress)(nil),
 		(*TrainEvent_Unusable)(nil),
 		(*TrainEvent_Checkpoint)(nil),
 		(*TrainEvent_Model)(nil),
 	}
-	file_kaiseki_proto_msgTypes[24].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[28].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kaiseki_proto_rawDesc), len(file_kaiseki_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   29,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
