@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )

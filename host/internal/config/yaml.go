@@ -12,8 +12,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxFileBytes is the limit on a pipeline or a recipe.
@@ -38,7 +41,7 @@ func (v Value) Path() string {
 // A Setting is a key with its value.
 type Setting struct{ Key, Value Value }
 
-// A reader walks a YAML file's nodes itself, since yaml.v3's decoding of a node
+// A reader walks a YAML file's nodes itself, since the library's decoding of a node
 // ignores unknown keys, gives no columns, and reads 1.9 as the int 1.
 type reader struct {
 	file, dir string
@@ -71,11 +74,14 @@ func withoutPath(err error) error {
 	return err
 }
 
-var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
+// versionDirective finds "%YAML 1.2", which the library refuses. That version differs from 1.1
+// in the types that it gives to scalars, and we take every scalar as text.
+var versionDirective = regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)2\b`)
 
 // parse returns the root of the one document in data, or nil after noting why there is none.
 func (r *reader) parse(data []byte) *yaml.Node {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither transformer fails
+	decoder := yaml.NewDecoder(bytes.NewReader(versionDirective.ReplaceAll(data, []byte("${1}1"))))
 	var root *yaml.Node
 	for {
 		var document yaml.Node
@@ -84,7 +90,7 @@ func (r *reader) parse(data []byte) *yaml.Node {
 		case errors.Is(err, io.EOF):
 			return r.checkRoot(root)
 		case err != nil:
-			r.addSyntaxError(err)
+			r.addSyntaxError(err, data)
 			return nil
 		case isNull(document.Content[0]):
 		case root != nil:
@@ -95,15 +101,28 @@ func (r *reader) parse(data []byte) *yaml.Node {
 	}
 }
 
-func (r *reader) addSyntaxError(err error) {
+func (r *reader) addSyntaxError(err error, data []byte) {
 	place, message := Place{r.file, 1, 1}, err.Error()
-	if match := syntaxError.FindStringSubmatch(message); match != nil {
-		line, _ := strconv.Atoi(match[1]) // with no line in the message, it is the first
-		place.Line, message = max(1, line), match[2]
+	if fault, ok := errors.AsType[*yaml.LoadError](err); ok {
+		message = fault.Message
+		mark := fault.Mark
+		switch {
+		case fault.Stage == yaml.ReaderStage:
+			// A bad byte comes with its offset alone.
+			before := data[:min(mark.Index, len(data))]
+			mark.Line = 1 + bytes.Count(before, []byte("\n"))
+			mark.Column = 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+		case strings.Contains(message, "end of stream"), strings.Contains(message, "expected ':'"):
+			// The library notices only further on that a quote was never closed, or that a key has no colon.
+			mark = fault.ContextMark
+		}
+		place.Line, place.Column = max(1, mark.Line), max(1, mark.Column)
 	}
 	switch {
 	case strings.Contains(message, "UTF-8"):
 		message += "; save the file as UTF-8"
+	case strings.Contains(message, "expected key"), strings.Contains(message, "expected '-'"), strings.Contains(message, "mapping values are not allowed"):
+		message += "; check the indent: the keys of one mapping start in the same column"
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		message += "; indent with spaces, not tabs"
 	case strings.Contains(message, "escape"), strings.Contains(message, "hexdecimal"):

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"path"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 )
 
 //go:embed page

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/supervisor"
