@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc"
 )
 
@@ -109,7 +109,7 @@ func Main(args []string) int {
 		return exitUsage
 	}
 	notef("%v", err)
-	if errors.As(err, new(*format.UsageError)) {
+	if errors.As(err, new(*stream.UsageError)) {
 		return exitUsage
 	}
 	return exitFailed
@@ -129,7 +129,7 @@ func notef(message string, args ...any) {
 
 // usagef returns an error that means wrong usage.
 func usagef(message string, args ...any) error {
-	return &format.UsageError{Err: fmt.Errorf(message, args...)}
+	return &stream.UsageError{Err: fmt.Errorf(message, args...)}
 }
 
 // needArgs refuses a command line that lacks one of the named arguments.

@@ -15,6 +15,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/atomicfile"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/evaluate"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -68,7 +69,7 @@ and F1 in percent for each layer that it makes and they have.`,
 
 // An evaluation is what eval and compare share: their flags, the gold documents, and what went wrong.
 type evaluation struct {
-	read    format.ReadOptions
+	read    stream.ReadOptions
 	options host.Options
 	json    bool
 

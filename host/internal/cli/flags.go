@@ -9,10 +9,11 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 )
 
 // addReadFlags declares the flags that say how to read input.
-func addReadFlags(cmd *cobra.Command, o *format.ReadOptions) {
+func addReadFlags(cmd *cobra.Command, o *stream.ReadOptions) {
 	o.Stdin = os.Stdin
 	flags := cmd.Flags()
 	flags.StringVar(&o.From, "from", "", "the input's `format`, if not its extension's: "+strings.Join(format.Readable(), ", "))
@@ -26,7 +27,7 @@ func addReadFlags(cmd *cobra.Command, o *format.ReadOptions) {
 }
 
 // addWriteFlags declares the flags that say where and how to write documents.
-func addWriteFlags(cmd *cobra.Command, o *format.WriteOptions) {
+func addWriteFlags(cmd *cobra.Command, o *stream.WriteOptions) {
 	flags := cmd.Flags()
 	flags.StringVarP(&o.Path, "output", "o", "", "write this `file`, once the run has finished, instead of standard output")
 	flags.StringVar(&o.To, "to", "", "the output's `format`, if not its extension's: "+strings.Join(format.Writable(), ", "))

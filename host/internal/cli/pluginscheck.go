@@ -14,6 +14,7 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/supervisor"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc"
@@ -21,7 +22,7 @@ import (
 )
 
 type conformanceFlags struct {
-	read     format.ReadOptions
+	read     stream.ReadOptions
 	model    string
 	set, env []string
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/atomicfile"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -60,8 +61,8 @@ func (a *app) convertCommand() *cobra.Command {
 
 // A transfer takes documents from the inputs, through a pipeline, to the output.
 type transfer struct {
-	read  format.ReadOptions
-	write format.WriteOptions
+	read  stream.ReadOptions
+	write stream.WriteOptions
 }
 
 func (t *transfer) addFlags(cmd *cobra.Command) {
@@ -150,7 +151,7 @@ func isRegularFile(f *os.File) bool {
 
 // A countingSink counts what goes to a writer.
 type countingSink struct {
-	format.Writer
+	stream.Writer
 	// live says that someone may be waiting for each result. A file's bytes must not depend on when the input paused.
 	live            bool
 	written, failed int

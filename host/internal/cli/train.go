@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/training"
 )
 
 type trainFlags struct {
-	read                           format.ReadOptions
+	read                           stream.ReadOptions
 	output, variant, init, prepare string
 	devIDs                         string
 	dev, raw, set                  []string

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -21,7 +23,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(from, func(b *testing.B) {
 			data := strings.Repeat(line+"\n", lines)
 			for b.Loop() {
-				in := must(Open(nil, ReadOptions{From: from, Stdin: strings.NewReader(data)}))
+				in := must(Open(nil, stream.ReadOptions{From: from, Stdin: strings.NewReader(data)}))
 				for range lines {
 					must(in.Next())
 				}
@@ -33,7 +35,7 @@ func BenchmarkRead(b *testing.B) {
 
 func BenchmarkWrite(b *testing.B) {
 	d := &sdk.Document{ID: "1", Text: benchmarkLine}
-	tokens := d.NewLayer(jumanSpec)
+	tokens := d.NewLayer(corpus.JumanSpec)
 	for start, size := 0, 3; start < len(d.Text); start, size = start+size, 9-size {
 		token := tokens.Add(start, min(start+size, len(d.Text)))
 		token.SetString("pos", "名詞").SetString("subpos", "普通名詞").SetString("lemma", token.Text()).SetString("reading", "よみ")
@@ -41,7 +43,7 @@ func BenchmarkWrite(b *testing.B) {
 	for _, to := range []string{"wakati", "mecab", "jsonl", "knp", "conllu", "csv", "xlsx"} {
 		b.Run(to, func(b *testing.B) {
 			b.ReportAllocs()
-			w := must(NewWriter(io.Discard, WriteOptions{To: to}))
+			w := must(NewWriter(io.Discard, stream.WriteOptions{To: to}))
 			for b.Loop() {
 				must(0, w.Write(d))
 			}

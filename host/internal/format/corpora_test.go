@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -19,8 +20,8 @@ func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
 		t.Skip("no corpora in data/")
 	}
 	for _, file := range files {
-		got, notes, err := readAll([]string{file}, ReadOptions{})
-		want, _, err2 := readAll([]string{strings.Replace(file, ".knp", ".jsonl", 1)}, ReadOptions{})
+		got, notes, err := readAll([]string{file}, stream.ReadOptions{})
+		want, _, err2 := readAll([]string{strings.Replace(file, ".knp", ".jsonl", 1)}, stream.ReadOptions{})
 		if err != nil || err2 != nil || len(got) != len(want) {
 			t.Fatalf("%s: %d documents, want %d: %v, %v", file, len(got), len(want), err, err2)
 		}
@@ -37,7 +38,7 @@ func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
 func TestKyotoCorporaReadBackFromKNP(t *testing.T) {
 	files, _ := filepath.Glob("../../../data/*/dev.knp.gz")
 	for _, file := range files {
-		docs, _, err := readAll([]string{file}, ReadOptions{})
+		docs, _, err := readAll([]string{file}, stream.ReadOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}

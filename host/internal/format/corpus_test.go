@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/display"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -19,7 +21,7 @@ func show(d *sdk.Document, layer string, attributes ...string) string {
 		span := s.Text()
 		for _, name := range attributes {
 			a, _ := d.Layer(layer).Spec().Attribute(name)
-			span += "/" + attributeText(s, a)
+			span += "/" + display.AttributeText(s, a)
 		}
 		for _, link := range s.Links() {
 			span += "(" + link.Role + ":" + d.Text[link.Start:link.End] + ")"
@@ -54,7 +56,7 @@ EOS
 `
 
 func TestKNPGivesHeadWordsAndTheNearestMention(t *testing.T) {
-	docs, notes, err := readAll(nil, ReadOptions{From: "knp", Stdin: strings.NewReader(sampleKNP + strings.ReplaceAll(sampleKNP, "d1-", "d2-"))})
+	docs, notes, err := readAll(nil, stream.ReadOptions{From: "knp", Stdin: strings.NewReader(sampleKNP + strings.ReplaceAll(sampleKNP, "d1-", "d2-"))})
 	equal(t, fmt.Sprint(summary(docs), err), "d1=太郎が来た\n彼 *お休み|d2=太郎が来た\n彼 *お休み<nil>")
 	equal(t, show(docs[0], "predicates"), "来た(ga:太郎) 休み(ga:彼)")
 	equal(t, show(docs[0], "phrases", "relation"), "太郎が/D(head:来た) 来た/D 彼 /D(head:*お休み) *お休み/D")
@@ -69,7 +71,7 @@ func TestKNPIsWrittenWithJumansNumbers(t *testing.T) {
 
 func TestFolderOfKNPWithAListOfIDs(t *testing.T) {
 	dir := folder(t, "a/d1.knp", sampleKNP, "a/d2.KNP", strings.ReplaceAll(sampleKNP, "d1-", "d2-"), "README.txt", "説明", "test.id", "\uFEFFd2\r\n\r\nd3\r\n")
-	docs, notes, err := readAll([]string{dir}, ReadOptions{IDList: filepath.Join(dir, "test.id")})
+	docs, notes, err := readAll([]string{dir}, stream.ReadOptions{IDList: filepath.Join(dir, "test.id")})
 	equal(t, fmt.Sprint(len(docs), docs[0].ID, err), "1d2<nil>")
 	contains(t, notes, "stray files skipped: 2", "ids that no document has: 1")
 }
@@ -89,7 +91,7 @@ EOS
 `
 
 func TestNTC(t *testing.T) {
-	docs, notes, _ := readAll(nil, ReadOptions{From: "ntc", Stdin: strings.NewReader(sampleNTC)})
+	docs, notes, _ := readAll(nil, stream.ReadOptions{From: "ntc", Stdin: strings.NewReader(sampleNTC)})
 	equal(t, summary(docs), "950101001=熱が出た\n測定高い")
 	equal(t, show(docs[0], "predicates"), "出た(ga:熱) 高い(ga:熱)")
 	equal(t, show(docs[0], "tokens", "lemma"), "熱/熱 が/が 出た/出る 測定/測定 高い/高い")
@@ -102,7 +104,7 @@ const sampleCoNLLU = "# sent_id = a\n# text = 熱　だ CT\n1\t熱\t熱\tNOUN\t�
 	"# sent_id = b\n1\t咳\t咳\tNOUN\t_\t_\t0\troot\t_\tSpaceAfter=No\n2\t_\t_\tSYM\t_\t_\t1\tdep\t_\t_"
 
 func TestCoNLLUTreebank(t *testing.T) {
-	docs, notes, _ := readAll(nil, ReadOptions{From: "conllu", Stdin: strings.NewReader(sampleCoNLLU)})
+	docs, notes, _ := readAll(nil, stream.ReadOptions{From: "conllu", Stdin: strings.NewReader(sampleCoNLLU)})
 	equal(t, summary(docs), "a=熱　だ CT|b=咳_")
 	equal(t, show(docs[0], "tokens", "pos", "subpos", "upos", "deprel"), "熱/名詞/普通名詞-一般/NOUN/root だ/AUX//AUX/cop(head:熱) CT////")
 	contains(t, notes, "empty nodes", "multiword token: 2")
@@ -117,7 +119,7 @@ func TestCoNLLUTreeFollowsTheBunsetsu(t *testing.T) {
 const sampleKyTea = "熱/名詞/ねつ&あつ が/助詞 \\/ 3-4\n3-4\n右 の|肺-炎/名詞|だ\n右 の\n右?の/助詞|肺\n"
 
 func TestKyTeaFullAndPartial(t *testing.T) {
-	docs, notes, _ := readAll(nil, ReadOptions{From: "kytea", Stdin: strings.NewReader(sampleKyTea)})
+	docs, notes, _ := readAll(nil, stream.ReadOptions{From: "kytea", Stdin: strings.NewReader(sampleKyTea)})
 	equal(t, summary(docs), "1=熱が/3-4|2=3-4|3=右の肺炎だ|4=右の|5=右の肺")
 	equal(t, show(docs[0], "tokens", "pos", "reading"), "熱/名詞/ねつ が/助詞/ /// 3-4//")
 	equal(t, show(docs[2], "tokens", "pos"), "肺炎/名詞 だ/")
@@ -126,7 +128,7 @@ func TestKyTeaFullAndPartial(t *testing.T) {
 	contains(t, notes, "tags left out", "standard input:5")
 	equal(t, write(t, "kytea", docs[2]), "右 の|肺-炎/名詞|だ\n")
 
-	docs, _, _ = readAll([]string{folder(t, "a.kytea", "右 の\n肺-炎\n")}, ReadOptions{})
+	docs, _, _ = readAll([]string{folder(t, "a.kytea", "右 の\n肺-炎\n")}, stream.ReadOptions{})
 	equal(t, show(docs[0], "tokens"), "")
 }
 
@@ -162,7 +164,7 @@ func TestBrat(t *testing.T) {
 	for _, text := range []string{sampleBratText, strings.ReplaceAll(sampleBratText, "\n", "\r\n")} {
 		dir := folder(t, "x.txt", text, "x.ann", sampleBrat)
 		for _, input := range []string{dir, filepath.Join(dir, "x.ann"), filepath.Join(dir, "x.txt")} {
-			docs, notes, err := readAll([]string{input}, ReadOptions{From: "brat"})
+			docs, notes, err := readAll([]string{input}, stream.ReadOptions{From: "brat"})
 			equal(t, fmt.Sprint(summary(docs), err), "x="+sampleBratText+"<nil>")
 			equal(t, show(docs[0], "findings", "certainty")+" "+show(docs[0], "Side"), "熱/negative(Related:右\n肺炎) 右\n肺炎/positive 右")
 			contains(t, notes, "brat annotations left out", "x.ann:6")
@@ -189,7 +191,7 @@ func TestMalformedCorporaAreNamedByLine(t *testing.T) {
 		{"x.ann", "T1\tDisease 0 99\t秘密\n", "x.ann:1: the entity is outside the text"},
 		{"y.ann", "", "y.txt beside it"},
 	} {
-		docs, _, err := readAll([]string{filepath.Join(folder(t, c.name, c.data, "x.txt", sampleBratText), c.name)}, ReadOptions{})
+		docs, _, err := readAll([]string{filepath.Join(folder(t, c.name, c.data, "x.txt", sampleBratText), c.name)}, stream.ReadOptions{})
 		messages := fmt.Sprint(err)
 		for _, d := range docs {
 			messages += d.Error
@@ -198,4 +200,14 @@ func TestMalformedCorporaAreNamedByLine(t *testing.T) {
 			t.Errorf("the error quotes the text: %s", messages)
 		}
 	}
+}
+
+func TestMeCabLayouts(t *testing.T) {
+	docs := read(t, "jsonl", `{"text":"熱 ,　だ","tokens":[{"start":0,"end":1,"pos":"名詞","subpos":"普通名詞","lemma":"熱","reading":"ねつ"},`+
+		`{"start":1,"end":2},{"start":2,"end":3,"lemma":","},{"start":4,"end":5}]}`+"\n{\n"+`{"text":"","tokens":[]}`)
+	var warned string
+	equal(t, writeWith(t, stream.WriteOptions{To: "wakati", Warn: func(s string) { warned += s }}, docs...), "熱 , 　 だ \n\n\n")
+	contains(t, warned, "document 2: standard input:2: broken JSON")
+	equal(t, write(t, "mecab", docs...),
+		"熱\t名詞,普通名詞,*,*,熱,ねつ,*\n,\t*,*,*,*,\",\",*,*\n　\t特殊,空白,*,*,　,　,*\nだ\t*,*,*,*,*,*,*\nEOS\nEOS\nEOS\n")
 }

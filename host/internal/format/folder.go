@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 )
 
 // addFolder adds the files under root that hold documents, in order of name, and counts the others.
-func (in *Input) addFolder(root string, from *format) error {
+func (in *Input) addFolder(root string, from *stream.Format) error {
 	files, err := in.walk(root)
 	if err != nil {
 		return err
@@ -18,37 +20,37 @@ func (in *Input) addFolder(root string, from *format) error {
 	if from != nil {
 		assignFormat(files, from)
 	} else {
-		assignByExtension(files, in.options.TextColumn != "")
+		assignByExtension(files, in.reading.Options.TextColumn != "")
 	}
 	files = withoutBratTexts(files)
 	before, others := len(in.sources), len(in.sources) > 0
 	for _, s := range files {
 		if others {
 			// Names inside two folders may be alike.
-			s.label = filepath.ToSlash(s.path)
+			s.Label = filepath.ToSlash(s.Path)
 		}
-		if s.format != nil {
+		if s.Format != nil {
 			in.sources = append(in.sources, s)
-		} else if kind, ok := foreignExtensions[extension(s.path)]; ok {
-			in.note("files skipped because kaiseki cannot read "+kind, 1, s.name)
+		} else if kind, ok := foreignExtensions[stream.Extension(s.Path)]; ok {
+			in.reading.Note("files skipped because kaiseki cannot read "+kind, 1, s.Name)
 		} else {
-			in.note("stray files skipped", 1, s.name)
+			in.reading.Note("stray files skipped", 1, s.Name)
 		}
 	}
 	if len(in.sources) == before && len(files) > 0 {
 		return fmt.Errorf("%s: the folder has no file that kaiseki can read, only others such as %s; name the files one by one, or give them the extension of their format",
-			root, filepath.Base(files[0].path))
+			root, filepath.Base(files[0].Path))
 	}
 	return nil
 }
 
-func (in *Input) walk(root string) ([]*source, error) {
-	var files []*source
+func (in *Input) walk(root string) ([]*stream.Source, error) {
+	var files []*stream.Source
 	// The trailing separator makes WalkDir enter a root that is a symbolic link.
 	top := root + string(filepath.Separator)
 	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return fileError(path, err)
+			return stream.FileError(path, err)
 		}
 		if path == top {
 			return nil
@@ -60,10 +62,10 @@ func (in *Input) walk(root string) ([]*source, error) {
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !hidden {
 			relative, err := filepath.Rel(root, path)
-			files = append(files, &source{in: in, path: path, name: path, label: filepath.ToSlash(relative), size: info.Size(), inFolder: true})
+			files = append(files, &stream.Source{In: &in.reading, Path: path, Name: path, Label: filepath.ToSlash(relative), Size: info.Size(), InFolder: true})
 			return err
 		}
-		in.note("stray files skipped", 1, path)
+		in.reading.Note("stray files skipped", 1, path)
 		if entry.IsDir() {
 			return fs.SkipDir
 		}
@@ -73,12 +75,12 @@ func (in *Input) walk(root string) ([]*source, error) {
 }
 
 // assignFormat gives f to the files with its extension or, if there are none, to the plain text files.
-func assignFormat(files []*source, f *format) {
-	for _, extensions := range [][]string{f.extensions, {".txt", ""}} {
+func assignFormat(files []*stream.Source, f *stream.Format) {
+	for _, extensions := range [][]string{f.Extensions, {".txt", ""}} {
 		found := false
 		for _, s := range files {
-			if slices.Contains(extensions, extension(s.path)) {
-				s.format, found = f, true
+			if slices.Contains(extensions, stream.Extension(s.Path)) {
+				s.Format, found = f, true
 			}
 		}
 		if found {
@@ -89,44 +91,44 @@ func assignFormat(files []*source, f *format) {
 
 // assignByExtension takes every file of a known format, but for those that go with another
 // kind: a README in a corpus, an index beside notes, a note beside the tables that were asked for.
-func assignByExtension(files []*source, wantTables bool) {
-	rank := func(s *source) int {
-		switch f := s.format; {
-		case f.table && wantTables:
+func assignByExtension(files []*stream.Source, wantTables bool) {
+	rank := func(s *stream.Source) int {
+		switch f := s.Format; {
+		case f.Table && wantTables:
 			return 3
-		case f.corpus:
+		case f.Corpus:
 			return 2
-		case f.table || f.name == "medtxt" || extension(s.path) == ".json":
+		case f.Table || f.Name == "medtxt" || stream.Extension(s.Path) == ".json":
 			return 0
 		}
 		return 1
 	}
 	best := 0
 	for _, s := range files {
-		if f := byPath(s.path); f != nil && f.read != nil {
-			if f.name == "lines" {
+		if f := byPath(s.Path); f != nil && f.Read != nil {
+			if f.Name == "lines" {
 				f = byName("text")
 			}
-			s.format = f
+			s.Format = f
 			best = max(best, rank(s))
 		}
 	}
 	for _, s := range files {
-		if s.format != nil && rank(s) < best {
-			s.format = nil
+		if s.Format != nil && rank(s) < best {
+			s.Format = nil
 		}
 	}
 }
 
 // withoutBratTexts leaves out the .txt files that are read with their .ann.
-func withoutBratTexts(files []*source) []*source {
+func withoutBratTexts(files []*stream.Source) []*stream.Source {
 	annotated := map[string]bool{}
 	for _, s := range files {
-		if s.format != nil && s.format.name == "brat" {
-			annotated[stem(s.path)] = true
+		if s.Format != nil && s.Format.Name == "brat" {
+			annotated[stream.Stem(s.Path)] = true
 		}
 	}
-	return slices.DeleteFunc(files, func(s *source) bool {
-		return s.format == nil && extension(s.path) == ".txt" && annotated[stem(s.path)]
+	return slices.DeleteFunc(files, func(s *stream.Source) bool {
+		return s.Format == nil && stream.Extension(s.Path) == ".txt" && annotated[stream.Stem(s.Path)]
 	})
 }

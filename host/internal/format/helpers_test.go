@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
 // readAll returns the documents before the end or an error, and the notes.
-func readAll(inputs []string, o ReadOptions) (docs []*sdk.Document, notes string, err error) {
+func readAll(inputs []string, o stream.ReadOptions) (docs []*sdk.Document, notes string, err error) {
 	in, err := Open(inputs, o)
 	if err != nil {
 		return nil, "", err
@@ -34,14 +36,14 @@ func readAll(inputs []string, o ReadOptions) (docs []*sdk.Document, notes string
 
 func read(t testing.TB, from, data string) []*sdk.Document {
 	t.Helper()
-	docs, _, err := readAll(nil, ReadOptions{From: from, Stdin: strings.NewReader(data)})
+	docs, _, err := readAll(nil, stream.ReadOptions{From: from, Stdin: strings.NewReader(data)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return docs
 }
 
-func writeWith(t testing.TB, o WriteOptions, docs ...*sdk.Document) string {
+func writeWith(t testing.TB, o stream.WriteOptions, docs ...*sdk.Document) string {
 	t.Helper()
 	var out bytes.Buffer
 	w, err := NewWriter(&out, o)
@@ -61,7 +63,7 @@ func writeWith(t testing.TB, o WriteOptions, docs ...*sdk.Document) string {
 
 func write(t testing.TB, to string, docs ...*sdk.Document) string {
 	t.Helper()
-	return writeWith(t, WriteOptions{To: to}, docs...)
+	return writeWith(t, stream.WriteOptions{To: to}, docs...)
 }
 
 // folder makes a folder of files, given as pairs of name and content.
@@ -97,7 +99,7 @@ func contains(t testing.TB, got string, wants ...string) {
 func canonical(t testing.TB, d *sdk.Document) string {
 	t.Helper()
 	var value any
-	if err := json.Unmarshal(AppendJSON(nil, d), &value); err != nil {
+	if err := json.Unmarshal(jsonl.Append(nil, d), &value); err != nil {
 		t.Fatal(err)
 	}
 	sorted, _ := json.MarshalIndent(value, "", " ")

@@ -4,62 +4,38 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
-// ReadOptions say how to read inputs. The zero value goes by each file's extension.
-type ReadOptions struct {
-	From, Encoding       string
-	TextColumn, IDColumn string
-	// IDList is a file of the ids of the documents to keep, one a line.
-	IDList string
-	// Sheet is the one sheet of a workbook to read, in place of all that have the text column.
-	Sheet string
-	Stdin io.Reader
-	// StdinName, if set, is the name of the file that Stdin holds, for messages and its extension.
-	StdinName string
-}
-
 // An Input is a stream of documents from files, folders or standard input.
 type Input struct {
-	options  ReadOptions
-	encoding table.Encoding
-	sources  []*source
-	opened   int // how many sources have been started
-	decode   decoder
-	wanted   map[string]bool // the ids of IDList, and whether each was seen
-	done     atomic.Int64
-	total    int64
-	notes    []note
-}
-
-// A note counts one kind of thing that was left out, and remembers the first few places.
-type note struct {
-	what   string
-	count  int
-	places []string
+	reading stream.Reading
+	sources []*stream.Source
+	opened  int // how many sources have been started
+	decode  stream.Decoder
+	wanted  map[string]bool // the ids of IDList, and whether each was seen
+	total   int64
 }
 
 // Open finds the files of inputs, and reads none of them yet. No input, or "-", is standard input.
-func Open(inputs []string, o ReadOptions) (*Input, error) {
-	in := &Input{options: o}
-	var from *format
+func Open(inputs []string, o stream.ReadOptions) (*Input, error) {
+	in := &Input{reading: stream.Reading{Options: o}}
+	var from *stream.Format
 	var err error
 	if o.From != "" {
 		if from, err = choose("--from", o.From, Readable()); err != nil {
 			return nil, err
 		}
 	}
-	if in.encoding, err = table.LookupEncoding(o.Encoding); err != nil {
-		return nil, usagef("--encoding: %w", err)
+	if in.reading.Encoding, err = table.LookupEncoding(o.Encoding); err != nil {
+		return nil, stream.Usagef("--encoding: %w", err)
 	}
 	if len(inputs) == 0 {
 		inputs = []string{"-"}
@@ -69,16 +45,17 @@ func Open(inputs []string, o ReadOptions) (*Input, error) {
 			return nil, err
 		}
 	}
+	in.reading.Several = len(in.sources) > 1
 	for _, s := range in.sources {
-		if s.size < 0 {
+		if s.Size < 0 {
 			in.total = 0
 			break
 		}
-		in.total += s.size
+		in.total += s.Size
 	}
-	if o.TextColumn+o.IDColumn != "" && len(in.sources) > 0 && !slices.ContainsFunc(in.sources, func(s *source) bool { return s.format.table }) {
-		return nil, usagef("--text-column and --id-column are for tables, but %s is read as %s; if it is a table, give --from csv, tsv or xlsx",
-			in.sources[0].name, in.sources[0].format.name)
+	if o.TextColumn+o.IDColumn != "" && len(in.sources) > 0 && !slices.ContainsFunc(in.sources, func(s *stream.Source) bool { return s.Format.Table }) {
+		return nil, stream.Usagef("--text-column and --id-column are for tables, but %s is read as %s; if it is a table, give --from csv, tsv or xlsx",
+			in.sources[0].Name, in.sources[0].Format.Name)
 	}
 	if o.IDList != "" {
 		if err := in.readIDList(); err != nil {
@@ -88,64 +65,54 @@ func Open(inputs []string, o ReadOptions) (*Input, error) {
 	return in, nil
 }
 
-func (in *Input) add(path string, f *format) error {
-	s := &source{in: in, name: "standard input", label: "stdin", size: -1}
-	if name := in.options.StdinName; path == "-" && name != "" {
-		s.name, path = name, name
+func (in *Input) add(path string, f *stream.Format) error {
+	s := &stream.Source{In: &in.reading, Name: "standard input", Label: "stdin", Size: -1}
+	if name := in.reading.Options.StdinName; path == "-" && name != "" {
+		s.Name, path = name, name
 	} else if path != "-" {
 		info, err := os.Stat(path)
 		if err != nil {
-			return fileError(path, err)
+			return stream.FileError(path, err)
 		}
 		if info.IsDir() {
 			return in.addFolder(path, f)
 		}
-		s.path, s.name, s.label = path, path, filepath.ToSlash(path)
+		s.Path, s.Name, s.Label = path, path, filepath.ToSlash(path)
 		if info.Mode().IsRegular() {
-			s.size = info.Size()
+			s.Size = info.Size()
 		}
 	}
 	if f == nil {
-		if kind, ok := foreignExtensions[extension(path)]; ok {
+		if kind, ok := foreignExtensions[stream.Extension(path)]; ok {
 			return fmt.Errorf("%s: kaiseki cannot read %s", path, kind)
 		}
-		if f = byPath(path); f == nil || f.name == "lines" {
+		if f = byPath(path); f == nil || f.Name == "lines" {
 			// Excel saves "Unicode text", which is a table, as .txt.
-			if f = byName("lines"); in.options.TextColumn != "" {
+			if f = byName("lines"); in.reading.Options.TextColumn != "" {
 				f = byName("csv")
 			}
-		} else if f.read == nil {
-			return usagef("%s: kaiseki writes %s but does not read it; give --from lines to read the file as text", path, f.name)
+		} else if f.Read == nil {
+			return stream.Usagef("%s: kaiseki writes %s but does not read it; give --from lines to read the file as text", path, f.Name)
 		}
 	}
-	s.format = f
+	s.Format = f
 	in.sources = append(in.sources, s)
 	return nil
 }
 
-func fileError(path string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: no such file or folder; check the name and the current folder", path)
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
-}
-
 func (in *Input) readIDList() error {
-	list := &source{in: &Input{}, path: in.options.IDList, name: in.options.IDList}
-	defer list.close()
-	if err := list.open(); err != nil {
+	list := &stream.Source{In: new(stream.Reading), Path: in.reading.Options.IDList, Name: in.reading.Options.IDList}
+	defer list.Close()
+	if err := list.Open(); err != nil {
 		return err
 	}
-	lines, err := list.lines()
+	lines, err := list.Lines()
 	if err != nil {
 		return err
 	}
 	in.wanted = map[string]bool{}
 	for {
-		line, err := lines.next()
+		line, err := lines.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -180,17 +147,17 @@ func (in *Input) Next() (*sdk.Document, error) {
 			return nil, err
 		}
 		in.decode = nil
-		in.sources[in.opened-1].close()
+		in.sources[in.opened-1].Close()
 	}
 }
 
 func (in *Input) openNext() (err error) {
 	s := in.sources[in.opened]
 	in.opened++
-	if err := s.open(); err != nil {
+	if err := s.Open(); err != nil {
 		return err
 	}
-	in.decode, err = s.format.read(s)
+	in.decode, err = s.Format.Read(s)
 	return err
 }
 
@@ -207,7 +174,7 @@ func (in *Input) keeps(id string) bool {
 
 // Progress returns the bytes read so far and in all; total is 0 if unknown. Any goroutine may call it.
 func (in *Input) Progress() (done, total int64) {
-	if done = in.done.Load(); in.total > 0 {
+	if done = in.reading.Done.Load(); in.total > 0 {
 		done = min(done, in.total) // parts of a workbook are read twice
 	}
 	return done, in.total
@@ -217,37 +184,16 @@ func (in *Input) Progress() (done, total int64) {
 func (in *Input) Files() []string {
 	var paths []string
 	for _, s := range in.sources {
-		if s.path != "" {
-			paths = append(paths, s.path)
+		if s.Path != "" {
+			paths = append(paths, s.Path)
 		}
 	}
 	return paths
 }
 
-// note counts n things that could not be used. The place must not quote the text.
-func (in *Input) note(what string, n int, place string) {
-	i := slices.IndexFunc(in.notes, func(n note) bool { return n.what == what })
-	if i < 0 {
-		i = len(in.notes)
-		in.notes = append(in.notes, note{what: what})
-	}
-	entry := &in.notes[i]
-	entry.count += n
-	switch {
-	case slices.Contains(entry.places, place):
-	case len(entry.places) < 5:
-		entry.places = append(entry.places, place)
-	case len(entry.places) == 5:
-		entry.places = append(entry.places, "and more")
-	}
-}
-
 // Notes says what was left out, for the closing message. Call it after the last Next.
 func (in *Input) Notes() []string {
-	var lines []string
-	for _, n := range in.notes {
-		lines = append(lines, fmt.Sprintf("%s: %d (%s)", n.what, n.count, strings.Join(n.places, ", ")))
-	}
+	lines := in.reading.Notes()
 	missing := 0
 	for _, seen := range in.wanted {
 		if !seen {
@@ -255,7 +201,7 @@ func (in *Input) Notes() []string {
 		}
 	}
 	if missing > 0 {
-		lines = append(lines, fmt.Sprintf("ids that no document has: %d (%s)", missing, in.options.IDList))
+		lines = append(lines, fmt.Sprintf("ids that no document has: %d (%s)", missing, in.reading.Options.IDList))
 	}
 	return lines
 }
@@ -263,7 +209,7 @@ func (in *Input) Notes() []string {
 // Close closes the file being read. It leaves standard input open.
 func (in *Input) Close() error {
 	for _, s := range in.sources {
-		s.close()
+		s.Close()
 	}
 	return nil
 }

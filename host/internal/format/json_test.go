@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 )
 
 const richDocument = `{"id":"007","text":"𠮷田は\"熱\"\n\u0001\u2028","meta":{"ward":"4E","n":12345678901234567890,"deep":{"a":[1,null]}},"label":[1,2],` +
@@ -19,8 +22,8 @@ func TestJSONGoesThroughWhole(t *testing.T) {
 }
 
 func TestJSONAsOtherProgramsWriteIt(t *testing.T) {
-	d := must(ParseJSON([]byte(`{ "x": [ {"end": 2.0, "text": "wrong", "start": 1, "a": null} ],` + "\n" + ` "meta": {"a": [1,` + "\n" + `2]}, "id": 7, "text": "\ud842\udfb7\u71b1" }`)))
-	equal(t, string(AppendJSON(nil, d)), `{"id":"7","text":"𠮷熱","meta":{"a":[1,2]},"x":[{"start":1,"end":2,"text":"熱"}]}`)
+	d := must(jsonl.Parse([]byte(`{ "x": [ {"end": 2.0, "text": "wrong", "start": 1, "a": null} ],` + "\n" + ` "meta": {"a": [1,` + "\n" + `2]}, "id": 7, "text": "\ud842\udfb7\u71b1" }`)))
+	equal(t, string(jsonl.Append(nil, d)), `{"id":"7","text":"𠮷熱","meta":{"a":[1,2]},"x":[{"start":1,"end":2,"text":"熱"}]}`)
 }
 
 func TestJSONFileMayBeIndentedOrAnArray(t *testing.T) {
@@ -32,7 +35,7 @@ func TestJSONFileMayBeIndentedOrAnArray(t *testing.T) {
 		`[{"text":"熱"},3]`: "a.json: document 2: a document must be a JSON object",
 		`[{"text":"熱"}`:    "a.json: document 2: the JSON is broken or cut short",
 	} {
-		docs, _, err := readAll([]string{filepath.Join(folder(t, "a.json", data), "a.json")}, ReadOptions{})
+		docs, _, err := readAll([]string{filepath.Join(folder(t, "a.json", data), "a.json")}, stream.ReadOptions{})
 		contains(t, fmt.Sprint(summary(docs), err), want)
 	}
 }
@@ -58,24 +61,6 @@ func TestBadJSONFailsAloneWithoutQuotingTheText(t *testing.T) {
 	}
 }
 
-func TestPrettyAlignsAnyLayerAndHidesControlCharacters(t *testing.T) {
-	docs := read(t, "jsonl", `{"text":"田中a\u001b[2J","theirs":[{"start":0,"end":2,"kind":"人"},{"start":2,"end":3,"kind":"x","links":[{"role":"of","start":0,"end":2,"score":0.5}]}]}`)
-	want := `# 1
-田中a\x1b[2J
-
-theirs  text  kind  of
-  0-2   田中  人
-  2-3   a     x     田中 (0.50)
-
-`
-	equal(t, write(t, "pretty", docs...), want)
-	t.Setenv("TERM", "xterm")
-	t.Setenv("NO_COLOR", "")
-	contains(t, writeWith(t, WriteOptions{Terminal: true}, docs...), "\x1b[1m")
-	t.Setenv("NO_COLOR", "1")
-	equal(t, writeWith(t, WriteOptions{Terminal: true}, docs...), want)
-}
-
 func FuzzJSONStringsMatchTheLibrary(f *testing.F) {
 	f.Add(`a\"\\\/\b\f\n\r\t\u71b1\ud842\udfb7\ud842\u0041\udfb7` + "\u2028\u0085")
 	f.Fuzz(func(t *testing.T, source string) {
@@ -83,8 +68,8 @@ func FuzzJSONStringsMatchTheLibrary(f *testing.F) {
 		if source = `"` + source + `"`; !utf8.ValidString(source) || json.Unmarshal([]byte(source), &want) != nil {
 			t.Skip()
 		}
-		equal(t, jsonValue(source).unquote(), want)
-		must(0, json.Unmarshal(appendJSONString(nil, want), &back))
+		equal(t, jsonl.Value(source).Unquote(), want)
+		must(0, json.Unmarshal(jsonl.AppendJSONString(nil, want), &back))
 		equal(t, back, want)
 	})
 }

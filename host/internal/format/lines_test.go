@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -36,7 +37,7 @@ func must[T any](v T, err error) T {
 
 func TestLinesAsPeopleSaveThem(t *testing.T) {
 	const clean = "熱がある\n\n咳はない\n"
-	packed := writeWith(t, WriteOptions{Path: "a.TXT.GZ"}, read(t, "lines", clean)...)
+	packed := writeWith(t, stream.WriteOptions{Path: "a.TXT.GZ"}, read(t, "lines", clean)...)
 	for name, c := range map[string]struct{ data, encoding string }{
 		"clean":              {data: clean},
 		"no last newline":    {data: strings.TrimSuffix(clean, "\n")},
@@ -49,14 +50,14 @@ func TestLinesAsPeopleSaveThem(t *testing.T) {
 		"gzip":               {data: packed},
 	} {
 		t.Run(name, func(t *testing.T) {
-			docs, notes, err := readAll(nil, ReadOptions{Encoding: c.encoding, Stdin: strings.NewReader(c.data)})
+			docs, notes, err := readAll(nil, stream.ReadOptions{Encoding: c.encoding, Stdin: strings.NewReader(c.data)})
 			equal(t, fmt.Sprint(summary(docs), notes, err), "1=熱がある|2=|3=咳はない<nil>")
 		})
 	}
 }
 
 func TestUnreadableInputNamesItsCause(t *testing.T) {
-	packed := writeWith(t, WriteOptions{Path: "a.txt.gz"}, read(t, "lines", "熱がある")...)
+	packed := writeWith(t, stream.WriteOptions{Path: "a.txt.gz"}, read(t, "lines", "熱がある")...)
 	for _, c := range []struct{ name, data, want string }{
 		{"a.txt", "熱\n\x94\x4d\n", "a.txt:2: not valid UTF-8; name the file's encoding with --encoding"},
 		{"a.txt", "\uFEFF熱\n\x94\x4d\n", "a.txt:2: not valid UTF-8"},
@@ -67,29 +68,29 @@ func TestUnreadableInputNamesItsCause(t *testing.T) {
 		{"a.xls", "", "old Excel"},
 		{"a.txt.gz", packed[:len(packed)-4], "cut short"},
 	} {
-		_, _, err := readAll([]string{filepath.Join(folder(t, c.name, c.data), c.name)}, ReadOptions{})
+		_, _, err := readAll([]string{filepath.Join(folder(t, c.name, c.data), c.name)}, stream.ReadOptions{})
 		contains(t, fmt.Sprint(err), c.want)
 	}
 }
 
 func TestBadFlagsAreUsageErrors(t *testing.T) {
-	_, from := Open(nil, ReadOptions{From: "mecab"})
-	_, encoding := Open(nil, ReadOptions{Encoding: "cp999"})
-	_, to := NewWriter(io.Discard, WriteOptions{To: "jsonn"})
+	_, from := Open(nil, stream.ReadOptions{From: "mecab"})
+	_, encoding := Open(nil, stream.ReadOptions{Encoding: "cp999"})
+	_, to := NewWriter(io.Discard, stream.WriteOptions{To: "jsonn"})
 	for _, err := range []error{from, encoding, to} {
-		if _, ok := errors.AsType[*UsageError](err); !ok {
+		if _, ok := errors.AsType[*stream.UsageError](err); !ok {
 			t.Errorf("got %v, want a usage error", err)
 		}
 	}
 }
 
 func TestUndecodableCharactersAreCounted(t *testing.T) {
-	_, notes, _ := readAll(nil, ReadOptions{Encoding: "cp932", Stdin: strings.NewReader("a\n\xf0\x40\xf0\x41\n")})
+	_, notes, _ := readAll(nil, stream.ReadOptions{Encoding: "cp932", Stdin: strings.NewReader("a\n\xf0\x40\xf0\x41\n")})
 	equal(t, notes, "characters that could not be decoded and became U+FFFD: 2 (standard input:2)")
 }
 
 func TestOversizeDocumentFailsAlone(t *testing.T) {
-	most := strings.Repeat("a", MaxDocumentBytes)
+	most := strings.Repeat("a", sdk.MaxDocumentBytes)
 	for from, data := range map[string]string{
 		"lines": most + "\r\n" + most + "a\n" + most + most + "\n熱",
 		"jsonl": fmt.Sprintf("{\"text\":%q}\n{\"text\":\"a%[1]s\"}\n{\"text\":%q}\n{\"text\":\"熱\"}", most, strings.Repeat(most, 5)),
@@ -104,12 +105,12 @@ func TestOversizeDocumentFailsAlone(t *testing.T) {
 
 func TestGzipBombsAreRefusedEarly(t *testing.T) {
 	pack := func(text string) string {
-		return writeWith(t, WriteOptions{To: "text", Path: "a.gz"}, &sdk.Document{Text: text})
+		return writeWith(t, stream.WriteOptions{To: "text", Path: "a.gz"}, &sdk.Document{Text: text})
 	}
 	gigabyte := strings.Repeat(pack(strings.Repeat("#", 1<<20)), 1<<10)
 	for from, start := range map[string]string{"knp": "# S-ID:a-1", "conllu": "# newdoc", "csv": "text\n\"", "medtxt": "<article>"} {
 		bomb := pack(start) + gigabyte
-		in := must(Open(nil, ReadOptions{From: from, Stdin: strings.NewReader(bomb)}))
+		in := must(Open(nil, stream.ReadOptions{From: from, Stdin: strings.NewReader(bomb)}))
 		_, err := in.Next()
 		contains(t, fmt.Sprint(err), "8 MiB")
 		if done, _ := in.Progress(); done > int64(len(bomb)/10) {
@@ -122,7 +123,7 @@ func TestNextDoesNotWaitForMoreInput(t *testing.T) {
 	for from, line := range map[string]string{"lines": "\n", "jsonl": "{\"text\":\"熱\"}\n"} {
 		r, w := io.Pipe()
 		go io.WriteString(w, line) //nolint:errcheck // a failed write shows as a failed read
-		if _, err := must(Open(nil, ReadOptions{From: from, Stdin: r})).Next(); err != nil {
+		if _, err := must(Open(nil, stream.ReadOptions{From: from, Stdin: r})).Next(); err != nil {
 			t.Error(err)
 		}
 	}
@@ -131,17 +132,7 @@ func TestNextDoesNotWaitForMoreInput(t *testing.T) {
 func TestFolderGivesADocumentForEachTextFile(t *testing.T) {
 	dir := folder(t, "b.TXT", "熱\n咳\n", "ward/a.txt", "痰", ".DS_Store", "\x00\xff", "Thumbs.db", "\xff", "scan.pdf", "%PDF-1.4",
 		"index.csv", "file,ward", "about.json", "{}")
-	docs, notes, err := readAll([]string{dir}, ReadOptions{})
+	docs, notes, err := readAll([]string{dir}, stream.ReadOptions{})
 	equal(t, fmt.Sprint(summary(docs), err), "b.TXT=熱\n咳\n|ward/a.txt=痰<nil>")
 	contains(t, notes, "stray files skipped: 4", "PDF", "scan.pdf")
-}
-
-func TestMeCabLayouts(t *testing.T) {
-	docs := read(t, "jsonl", `{"text":"熱 ,　だ","tokens":[{"start":0,"end":1,"pos":"名詞","subpos":"普通名詞","lemma":"熱","reading":"ねつ"},`+
-		`{"start":1,"end":2},{"start":2,"end":3,"lemma":","},{"start":4,"end":5}]}`+"\n{\n"+`{"text":"","tokens":[]}`)
-	var warned string
-	equal(t, writeWith(t, WriteOptions{To: "wakati", Warn: func(s string) { warned += s }}, docs...), "熱 , 　 だ \n\n\n")
-	contains(t, warned, "document 2: standard input:2: broken JSON")
-	equal(t, write(t, "mecab", docs...),
-		"熱\t名詞,普通名詞,*,*,熱,ねつ,*\n,\t*,*,*,*,\",\",*,*\n　\t特殊,空白,*,*,　,　,*\nだ\t*,*,*,*,*,*,*\nEOS\nEOS\nEOS\n")
 }

@@ -12,6 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/report"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -28,46 +32,46 @@ var (
 func awkwardDocument(t *rapid.T, gaps []string) *sdk.Document {
 	pick := func(choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "") }
 	count := func(least, most int) int { return rapid.IntRange(least, most).Draw(t, "") }
-	var d draft
-	sentences, tokens, phrases := d.NewLayer(sentenceSpec), d.NewLayer(jumanSpec), d.NewLayer(phraseSpec)
-	predicates, findings := d.NewLayer(predicateSpec), d.NewLayer(findingSpec)
+	var d corpus.Draft
+	sentences, tokens, phrases := d.NewLayer(corpus.SentenceSpec), d.NewLayer(corpus.JumanSpec), d.NewLayer(corpus.PhraseSpec)
+	predicates, findings := d.NewLayer(corpus.PredicateSpec), d.NewLayer(corpus.FindingSpec)
 	for range count(0, 3) {
 		firstToken, firstPhrase := tokens.Len(), phrases.Len()
 		for range count(1, 3) {
 			first := tokens.Len()
 			for range count(1, 3) {
-				d.add(pick(gaps...))
-				r := d.add(pick(awkwardWords...))
+				d.Add(pick(gaps...))
+				r := d.Add(pick(awkwardWords...))
 				token := tokens.Add(r.Start, r.End).SetString("pos", pick("名詞", "動詞", "助詞", "接頭辞", "接尾辞", "特殊", "a-b c", ""))
-				for _, name := range mecabFeatures[1:] {
+				for _, name := range corpus.MeCabFeatures[1:] {
 					token.SetString(name, pick("", pick(awkwardWords...)))
 				}
 			}
-			r := sdk.Range{Start: tokens.Ranges()[first].Start, End: d.text.Len()}
+			r := sdk.Range{Start: tokens.Ranges()[first].Start, End: d.Text.Len()}
 			phrases.Add(r.Start, r.End).SetString("relation", pick("D", "P"))
 			if count(0, 1) == 1 {
-				findings.Add(r.Start, r.End).SetString("certainty", pick(certainties...))
+				findings.Add(r.Start, r.End).SetString("certainty", pick(report.Certainties...))
 			}
 		}
 		for i := firstPhrase; i < phrases.Len()-1; i++ {
 			phrases.At(i).AddLink(sdk.Link{Role: "head", Range: phrases.Ranges()[count(i+1, phrases.Len()-1)]})
 		}
-		sentences.Add(tokens.Ranges()[firstToken].Start, d.text.Len())
+		sentences.Add(tokens.Ranges()[firstToken].Start, d.Text.Len())
 	}
-	d.add(pick(gaps...))
+	d.Add(pick(gaps...))
 	for i, r := range tokens.Ranges() {
 		if count(0, 3) > 0 {
 			continue
 		}
 		predicate := predicates.Add(r.Start, r.End)
-		for _, role := range predicateSpec.Roles {
+		for _, role := range corpus.PredicateSpec.Roles {
 			if target := count(-3, tokens.Len()-1); target >= 0 && target != i {
 				predicate.AddLink(sdk.Link{Role: role, Range: tokens.Ranges()[target]})
 			}
 		}
 	}
 	d.ID = pick(awkwardIDs...)
-	return must(d.document())
+	return must(d.Finish())
 }
 
 // writeAndRead takes documents through a format and back, by way of files.
@@ -78,14 +82,14 @@ func writeAndRead(t testing.TB, name string, docs ...*sdk.Document) []*sdk.Docum
 		must(0, os.WriteFile(path, []byte(write(t, name, docs...)), 0o600))
 	} else {
 		path = dir
-		w := must(NewWriter(io.Discard, WriteOptions{To: name, Path: dir, AddFile: func(name string, content []byte) error {
+		w := must(NewWriter(io.Discard, stream.WriteOptions{To: name, Path: dir, AddFile: func(name string, content []byte) error {
 			return os.WriteFile(filepath.Join(dir, name), content, 0o600)
 		}}))
 		for _, d := range docs {
 			must(0, w.Write(d))
 		}
 	}
-	back, _, err := readAll([]string{path}, ReadOptions{From: name})
+	back, _, err := readAll([]string{path}, stream.ReadOptions{From: name})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,15 +166,15 @@ func fuzzReader(f *testing.F, from string, seeds ...string) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data string) {
-		docs, _, _ := readAll(nil, ReadOptions{From: from, Stdin: strings.NewReader(data)})
+		docs, _, _ := readAll(nil, stream.ReadOptions{From: from, Stdin: strings.NewReader(data)})
 		checkDocuments(t, docs)
 	})
 }
 
 func checkDocuments(t *testing.T, docs []*sdk.Document) {
 	for _, d := range docs {
-		line := AppendJSON(nil, d)
-		if back, err := ParseJSON(line); err != nil || back.Text != d.Text {
+		line := jsonl.Append(nil, d)
+		if back, err := jsonl.Parse(line); err != nil || back.Text != d.Text {
 			t.Fatalf("%s does not read back: %v", line, err)
 		}
 	}
@@ -178,7 +182,7 @@ func checkDocuments(t *testing.T, docs []*sdk.Document) {
 		if to == "xlsx" {
 			continue // slow to start, and its rows are csv's
 		}
-		w := must(NewWriter(io.Discard, WriteOptions{To: to}))
+		w := must(NewWriter(io.Discard, stream.WriteOptions{To: to}))
 		for _, d := range docs {
 			_ = w.Write(d) // a format may refuse a document, but not panic
 		}
@@ -187,25 +191,33 @@ func checkDocuments(t *testing.T, docs []*sdk.Document) {
 }
 
 func FuzzLines(f *testing.F) { fuzzReader(f, "lines", "熱\r\n\n咳", "\xff\xfea\x00", "a\rb\r") }
+
 func FuzzJSONL(f *testing.F) {
 	fuzzReader(f, "jsonl", richDocument, write(f, "jsonl", read(f, "knp", sampleKNP)...), sampleFindings)
 }
+
 func FuzzKNP(f *testing.F) {
 	fuzzReader(f, "knp", sampleKNP, "# S-ID:d-1 KAISEKI-ID:a KAISEKI-BEFORE:%20\na a a * 0 * 0 * 0 * 0 NIL <KAISEKI-gap:%0A>\nEOS\n")
 }
+
 func FuzzNTC(f *testing.F) { fuzzReader(f, "ntc", sampleNTC) }
+
 func FuzzCoNLLU(f *testing.F) {
 	fuzzReader(f, "conllu", sampleCoNLLU, write(f, "conllu", read(f, "knp", sampleKNP)...))
 }
-func FuzzKyTea(f *testing.F)  { fuzzReader(f, "kytea", sampleKyTea) }
-func FuzzMedEx(f *testing.F)  { fuzzReader(f, "medex", sampleMedEx) }
+
+func FuzzKyTea(f *testing.F) { fuzzReader(f, "kytea", sampleKyTea) }
+
+func FuzzMedEx(f *testing.F) { fuzzReader(f, "medex", sampleMedEx) }
+
 func FuzzMedTxt(f *testing.F) { fuzzReader(f, "medtxt", sampleMedTxt) }
-func FuzzTable(f *testing.F)  { fuzzReader(f, "csv", "題\nid,text,,a,a\n1,\"熱\n\",x\n2\n") }
+
+func FuzzTable(f *testing.F) { fuzzReader(f, "csv", "題\nid,text,,a,a\n1,\"熱\n\",x\n2\n") }
 
 func FuzzBrat(f *testing.F) {
 	f.Add(sampleBratText, sampleBrat+"#1\tAnnotatorNotes T1\t{\"a\":[\"b\"]}\n#2\tAnnotatorNotes R1\t{\"score\":1}\n")
 	f.Fuzz(func(t *testing.T, text, annotations string) {
-		docs, _, _ := readAll([]string{folder(t, "x.txt", text, "x.ann", annotations)}, ReadOptions{})
+		docs, _, _ := readAll([]string{folder(t, "x.txt", text, "x.ann", annotations)}, stream.ReadOptions{})
 		checkDocuments(t, docs)
 	})
 }

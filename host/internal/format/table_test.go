@@ -11,16 +11,18 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
-func readSheet(name, data string, o ReadOptions) ([]*sdk.Document, string, error) {
+func readSheet(name, data string, o stream.ReadOptions) ([]*sdk.Document, string, error) {
 	o.Stdin, o.StdinName = strings.NewReader(data), name
 	return readAll(nil, o)
 }
 
-var byColumns = ReadOptions{TextColumn: "記録", IDColumn: "患者ID"}
+var byColumns = stream.ReadOptions{TextColumn: "記録", IDColumn: "患者ID"}
 
 func TestSheetsAsPeopleSaveThem(t *testing.T) {
 	const want = `{"id":"007","text":"熱,\n咳","meta":{"日付":"2025/1/31"}}` + "\n" + `{"id":"8","text":"","meta":{"日付":""}}` + "\n"
@@ -37,12 +39,12 @@ func TestSheetsAsPeopleSaveThem(t *testing.T) {
 func TestBadSheetsNameTheCause(t *testing.T) {
 	for _, c := range []struct {
 		data    string
-		options ReadOptions
+		options stream.ReadOptions
 		want    string
 	}{
 		{"ID,記事\n1,秘密\n", byColumns, `no column is named "記録"; the columns are "ID", "記事"`},
 		{"ID,記録\n1,秘密\n", byColumns, `no column is named "患者ID"`},
-		{"ID,記録\n1,秘密\n", ReadOptions{}, "--text-column"},
+		{"ID,記録\n1,秘密\n", stream.ReadOptions{}, "--text-column"},
 		{"1,秘密\n", byColumns, "needs a row that names its columns"},
 		{"山田,秘密あり\n", byColumns, "needs a row that names its columns"},
 		{"患者ＩＤ,秘密\n", byColumns, `the columns are "患者ＩＤ" and 1 more`},
@@ -84,7 +86,7 @@ func TestWorkbookToWorkbookKeepsTypes(t *testing.T) {
 	equal(t, must(out.GetCellValue("documents", "B2", excelize.Options{RawCellValue: true}))[:7]+must(out.GetCellFormula("documents", "E2")), "45688.3")
 	equal(t, write(t, "jsonl", read(t, "xlsx", written)...), write(t, "jsonl", docs...))
 
-	docs, _, _ = readSheet("a.xlsx", saved(f), ReadOptions{TextColumn: "記録", Sheet: "西"})
+	docs, _, _ = readSheet("a.xlsx", saved(f), stream.ReadOptions{TextColumn: "記録", Sheet: "西"})
 	equal(t, summary(docs), "1==熱\n西")
 }
 
@@ -121,9 +123,9 @@ func TestCSVHasARowForEachNameAndForEachNoteWithNone(t *testing.T) {
 
 func TestLayerPicksAnyLayer(t *testing.T) {
 	docs := read(t, "jsonl", `{"text":"a","theirs":[],"x":[]}`+"\n"+`{"text":"＝b","theirs":[{"start":0,"end":2,"n":-1,"links":[{"role":"of","start":1,"end":2}]}]}`)
-	equal(t, writeWith(t, WriteOptions{To: "tsv", Layer: "theirs"}, docs...),
+	equal(t, writeWith(t, stream.WriteOptions{To: "tsv", Layer: "theirs"}, docs...),
 		"id\ttext\tn\tof\tsentence\tstart\tend\textra\terror\n1\t\t\t\t\t\t\t\t\n2\t\"'＝b\"\t-1\tb\t\"'＝b\"\t0\t2\t\t\n")
-	err := must(NewWriter(new(strings.Builder), WriteOptions{To: "csv", Layer: "thiers"})).Write(docs[0])
+	err := must(NewWriter(new(strings.Builder), stream.WriteOptions{To: "csv", Layer: "thiers"})).Write(docs[0])
 	contains(t, fmt.Sprint(err), `no layer "thiers"; the layers are: theirs, x`)
 }
 
@@ -131,7 +133,7 @@ func TestLayerPicksAnyLayer(t *testing.T) {
 func corrected(t testing.TB, edit func(f *excelize.File)) string {
 	f := opened(write(t, "xlsx", read(t, "jsonl", sampleFindings)...))
 	edit(f)
-	docs, _, err := readSheet("a.xlsx", saved(f), ReadOptions{})
+	docs, _, err := readSheet("a.xlsx", saved(f), stream.ReadOptions{})
 	if err != nil {
 		return err.Error()
 	}
@@ -182,7 +184,7 @@ func TestCorrectedWorkbook(t *testing.T) {
 func TestWorkbookReadsBackWhole(t *testing.T) {
 	docs := read(t, "jsonl", sampleFindings)
 	long := &sdk.Document{ID: "long", Text: strings.Repeat("𠮷\x01_x0041_x0042_ ", 5000) + "熱", Meta: docs[0].Meta}
-	long.NewLayer(findingSpec).Add(len(long.Text)-3, len(long.Text)).SetString("certainty", "general")
+	long.NewLayer(corpus.FindingSpec).Add(len(long.Text)-3, len(long.Text)).SetString("certainty", "general")
 	back := writeAndRead(t, "xlsx", docs[0], long)
 	equal(t, canonical(t, back[0]), canonical(t, docs[0]))
 	if canonical(t, back[1]) != canonical(t, long) {
@@ -196,22 +198,16 @@ func FuzzCorrections(f *testing.F) {
 	f.Fuzz(func(t *testing.T, id, words, start, end, number, part, sentence string) {
 		book := opened(write(t, "xlsx", read(t, "jsonl", sampleFindings)...))
 		set("A9", id, "C9", words, "O9", start, "P9", end, "Q9", number, "R9", part, "N9", sentence)(book)
-		docs, _, _ := readSheet("a.xlsx", saved(book), ReadOptions{})
+		docs, _, _ := readSheet("a.xlsx", saved(book), stream.ReadOptions{})
 		checkDocuments(t, docs)
 	})
 }
 
 func TestOMOP(t *testing.T) {
 	var warned string
-	got := writeWith(t, WriteOptions{To: "omop", Version: "0.1", Warn: func(s string) { warned += s }}, read(t, "jsonl", sampleFindings)...)
+	got := writeWith(t, stream.WriteOptions{To: "omop", Version: "0.1", Warn: func(s string) { warned += s }}, read(t, "jsonl", sampleFindings)...)
 	contains(t, regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(got, "TODAY"), "note_nlp_id,note_id,section_concept_id,",
 		"\n1,007,,微熱あり。,1,熱,,,kaiseki 0.1,TODAY,,Y,,\"certainty=positive,icd10=R509,standard_name=発熱\"\n",
 		"\n3,007,,悪心・嘔吐なし。,5,嘔吐,,,kaiseki 0.1,TODAY,,N,,certainty=negative\n")
 	equal(t, warned, "document 9: timed out")
-}
-
-func TestHTMLKeepsTextAsTextAndCounts(t *testing.T) {
-	page := write(t, "html", read(t, "jsonl", sampleFindings)...)
-	contains(t, page, "=1+1 &lt;b&gt;著変なし", `<mark class="negative" title="certainty: negative`, "Not analysed: timed out", "Notes: 4. Not analysed: 1.",
-		`<td lang="ja">発熱</td><td>R509</td><td>1</td><td>1</td><td>0</td><td>0</td>`, `嘔気</td><td>R11</td><td>0</td><td>0</td><td>0</td><td>1</td>`)
 }

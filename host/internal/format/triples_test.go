@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -20,13 +22,13 @@ func parsed(links string, bunsetsu ...string) *sdk.Document {
 			knp.WriteString(strings.Join([]string{w[0], "*", cmp.Or(w[3], w[0]), w[1], "0", cmp.Or(w[2], "*"), "0 * 0", cmp.Or(w[4], "*"), "0\n"}, " "))
 		}
 	}
-	docs, _, err := readAll(nil, ReadOptions{From: "knp", Stdin: strings.NewReader(knp.String() + "EOS\n")})
+	docs, _, err := readAll(nil, stream.ReadOptions{From: "knp", Stdin: strings.NewReader(knp.String() + "EOS\n")})
 	d := must(docs, err)[0]
 	find := func(word string) sdk.Range {
 		return sdk.Range{Start: strings.Index(d.Text, word), End: strings.Index(d.Text, word) + len(word)}
 	}
 	fields := strings.Fields(links)
-	predicate := d.NewLayer(predicateSpec).Add(find(fields[0]).Start, find(fields[0]).End)
+	predicate := d.NewLayer(corpus.PredicateSpec).Add(find(fields[0]).Start, find(fields[0]).End)
 	for _, link := range fields[1:] {
 		role, word, _ := strings.Cut(link, ":")
 		predicate.AddLink(sdk.Link{Role: role, Range: find(word)})

@@ -11,7 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -95,7 +96,7 @@ func parseBody(body []byte) (*documents, error) {
 		return docs, err
 	}
 	var err error
-	if docs.single, err = format.ParseJSON(body); errors.Is(err, format.ErrTooLong) {
+	if docs.single, err = jsonl.Parse(body); errors.Is(err, stream.ErrTooLong) {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "%v", err)
 	} else if err != nil {
 		return nil, refuse(http.StatusBadRequest, "%v", err)
@@ -115,7 +116,7 @@ func (docs *documents) Next() (*sdk.Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		if d, err = format.ParseJSON(element); d == nil {
+		if d, err = jsonl.Parse(element); d == nil {
 			d = new(sdk.Document)
 		}
 		if err != nil {
@@ -146,14 +147,14 @@ func (r *reply) Write(d *sdk.Document) error {
 		if d.Error != "" {
 			status = http.StatusUnprocessableEntity
 		}
-		return r.x.send(status, jsonType, append(format.AppendJSON(nil, d), '\n'))
+		return r.x.send(status, jsonType, append(jsonl.Append(nil, d), '\n'))
 	}
 	separator := byte(',')
 	if r.x.status == 0 {
 		separator = '['
 		r.x.begin(http.StatusOK, jsonType)
 	}
-	r.buffer = format.AppendJSON(append(r.buffer[:0], separator), d)
+	r.buffer = jsonl.Append(append(r.buffer[:0], separator), d)
 	_, err := r.x.Write(r.buffer)
 	return err
 }

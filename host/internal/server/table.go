@@ -11,6 +11,8 @@ import (
 	"net/http"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
@@ -120,7 +122,7 @@ func (s *server) table(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	read := format.ReadOptions{
+	read := stream.ReadOptions{
 		From: "csv", Stdin: bytes.NewReader(body), StdinName: query.Get("file"), Encoding: query.Get("encoding"),
 		Sheet: query.Get("sheet"), TextColumn: query.Get("text"), IDColumn: query.Get("id"),
 	}
@@ -135,7 +137,7 @@ func (s *server) table(x *exchange) error {
 
 	x.begin(http.StatusOK, "application/x-ndjson")
 	out := &tableSink{events: &events{x: x}, layer: query.Get("layer")}
-	out.file, err = format.NewWriter(out.events, format.WriteOptions{To: to, Layer: out.layer, Version: s.Version, Makes: p.loaded.Makes()})
+	out.file, err = format.NewWriter(out.events, stream.WriteOptions{To: to, Layer: out.layer, Version: s.Version, Makes: p.loaded.Makes()})
 	if err == nil {
 		err = p.loaded.Stream(x.Context(), input, out)
 	}
@@ -163,7 +165,7 @@ func (e *events) Write(piece []byte) (int, error) {
 }
 
 func (e *events) document(d *sdk.Document) error {
-	e.line = append(format.AppendJSON(append(e.line[:0], `{"document":`...), d), "}\n"...)
+	e.line = append(jsonl.Append(append(e.line[:0], `{"document":`...), d), "}\n"...)
 	_, err := e.x.Write(e.line)
 	return err
 }
@@ -173,7 +175,7 @@ func (e *events) end(outcome any) error { return json.NewEncoder(e.x).Encode(out
 // A tableSink writes each result to the output file, and shows it to the page.
 type tableSink struct {
 	events *events
-	file   format.Writer
+	file   stream.Writer
 	layer  string
 }
 

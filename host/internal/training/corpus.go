@@ -12,6 +12,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -66,7 +67,7 @@ func (r *run) readCorpus(ctx context.Context, corpus config.Corpus, role role) e
 	for _, file := range corpus.Files {
 		paths = append(paths, file.Path())
 	}
-	input, err := format.Open(paths, format.ReadOptions{
+	input, err := format.Open(paths, stream.ReadOptions{
 		From: corpus.From.Text, Encoding: corpus.Encoding.Text, IDList: corpus.IDs.Path(),
 		TextColumn: corpus.TextColumn.Text, IDColumn: corpus.IDColumn.Text, Stdin: os.Stdin,
 	})

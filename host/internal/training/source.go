@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/supervisor"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -119,7 +119,7 @@ func (r *run) fingerprint() ([]byte, error) {
 	for _, role := range r.roles() {
 		fmt.Fprintln(digest, role.name)
 		for _, d := range *role.docs {
-			line = format.AppendJSON(line[:0], d)
+			line = jsonl.Append(line[:0], d)
 			digest.Write(line)
 		}
 	}

@@ -1,0 +1,253 @@
+package jsonl
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strconv"
+	"sync"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// A Encoder holds the scratch space of AppendJSON.
+type Encoder struct {
+	offsets offset.Runes
+	Columns []Column
+	keys    []byte
+}
+
+// Column is one attribute of a layer, ready to be written.
+type Column struct {
+	key     []byte // with its comma and colon
+	kind    sdk.Type
+	strings []string
+	numbers []float64
+	lists   [][]string
+}
+
+var jsonEncoders = sync.Pool{New: func() any { return new(Encoder) }}
+
+// Append appends d as one JSON object, with no line end. Its layers must be valid.
+func Append(dst []byte, d *sdk.Document) []byte {
+	e := jsonEncoders.Get().(*Encoder)
+	defer jsonEncoders.Put(e)
+	return e.document(dst, d)
+}
+
+// Write writes JSON Lines.
+func Write(out *stream.Output) (stream.Encoder, error) {
+	var e Encoder
+	return stream.Encoder{Encode: func(d *sdk.Document) error {
+		out.Buffer = append(e.document(out.Buffer, d), '\n')
+		return nil
+	}}, nil
+}
+
+func (e *Encoder) document(dst []byte, d *sdk.Document) []byte {
+	dst = AppendJSONString(append(dst, `{"id":`...), d.ID)
+	if d.Text != "" || d.Error == "" {
+		dst = AppendJSONString(append(dst, `,"text":`...), d.Text)
+	}
+	dst = appendMeta(dst, d)
+	if d.Error != "" {
+		dst = AppendJSONString(append(dst, `,"error":`...), d.Error)
+	}
+	e.offsets = e.offsets[:0]
+	for _, l := range d.Layers() {
+		if l.Len() > 0 && len(e.offsets) == 0 {
+			e.offsets = e.offsets.Of(d.Text)
+		}
+		dst = e.layer(dst, d.Text, l)
+	}
+	return append(dst, '}')
+}
+
+func appendMeta(dst []byte, d *sdk.Document) []byte {
+	outside := func(f sdk.Field) bool {
+		_, ok := f.Value.(TopLevel)
+		return ok && d.Layer(f.Name) == nil
+	}
+	opened := false
+	for _, f := range d.Meta {
+		if outside(f) {
+			continue
+		}
+		if dst = append(dst, ','); !opened {
+			dst, opened = append(dst, `"meta":{`...), true
+		}
+		dst = AppendField(dst, f)
+	}
+	if opened {
+		dst = append(dst, '}')
+	}
+	for _, f := range d.Meta {
+		if outside(f) {
+			dst = AppendField(append(dst, ','), f)
+		}
+	}
+	return dst
+}
+
+// AppendField appends a meta field as a member of an object.
+func AppendField(dst []byte, f sdk.Field) []byte {
+	dst = append(AppendJSONString(dst, f.Name), ':')
+	switch v := f.Value.(type) {
+	case string:
+		return AppendJSONString(dst, v)
+	case Date:
+		return AppendJSONString(dst, string(v))
+	case json.RawMessage:
+		return append(dst, v...)
+	}
+	buffer := bytes.NewBuffer(dst)
+	e := json.NewEncoder(buffer)
+	e.SetEscapeHTML(false)
+	if e.Encode(f.Value) != nil {
+		return append(dst, "null"...)
+	}
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}
+
+func (e *Encoder) layer(dst []byte, text string, l *sdk.Layer) []byte {
+	spec := l.Spec()
+	dst = append(AppendJSONString(append(dst, ','), spec.Name), ":["...)
+	if l.Len() == 0 {
+		return append(dst, ']')
+	}
+	e.TakeColumns(l)
+	// These two would only spell out the whole text again.
+	quoted := spec.Name != "sentences" && spec.Name != "phrases"
+	appendRange := func(dst []byte, r sdk.Range) []byte {
+		dst = strconv.AppendUint(append(dst, `"start":`...), uint64(e.offsets[r.Start]), 10)
+		dst = strconv.AppendUint(append(dst, `,"end":`...), uint64(e.offsets[r.End]), 10)
+		if quoted {
+			dst = AppendJSONString(append(dst, `,"text":`...), text[r.Start:r.End])
+		}
+		return dst
+	}
+	for i, r := range l.Ranges() {
+		dst = appendRange(append(dst, '{'), r)
+		for c := range e.Columns {
+			dst = e.Columns[c].Append(dst, i)
+		}
+		if links := l.At(i).Links(); len(links) > 0 {
+			dst = append(dst, `,"links":[`...)
+			for _, link := range links {
+				dst = AppendJSONString(append(dst, `{"role":`...), link.Role)
+				dst = appendRange(append(dst, ','), link.Range)
+				if link.Scored {
+					dst = AppendNumber(append(dst, `,"score":`...), link.Score)
+				}
+				dst = append(dst, "},"...)
+			}
+			dst[len(dst)-1] = ']'
+		}
+		dst = append(dst, "},"...)
+	}
+	dst[len(dst)-1] = ']'
+	return dst
+}
+
+// TakeColumns fills Columns with the attributes of l.
+func (e *Encoder) TakeColumns(l *sdk.Layer) {
+	e.Columns, e.keys = e.Columns[:0], e.keys[:0]
+	for _, a := range l.Spec().Attributes {
+		start := len(e.keys)
+		e.keys = append(AppendJSONString(append(e.keys, ','), a.Name), ':')
+		c := Column{key: e.keys[start:], kind: a.Type}
+		switch a.Type {
+		case sdk.String:
+			c.strings = l.Strings(a.Name)
+		case sdk.List:
+			c.lists = l.Lists(a.Name)
+		default:
+			c.numbers = l.Numbers(a.Name)
+		}
+		e.Columns = append(e.Columns, c)
+	}
+}
+
+// Append appends a comma and the attribute of span i, unless it is absent.
+func (c *Column) Append(dst []byte, i int) []byte {
+	switch {
+	case c.kind == sdk.String:
+		if c.strings[i] != "" {
+			dst = AppendJSONString(append(dst, c.key...), c.strings[i])
+		}
+	case c.kind == sdk.List:
+		if c.lists[i] != nil {
+			dst = append(append(dst, c.key...), '[')
+			for j, item := range c.lists[i] {
+				if j > 0 {
+					dst = append(dst, ',')
+				}
+				dst = AppendJSONString(dst, item)
+			}
+			dst = append(dst, ']')
+		}
+	case math.IsNaN(c.numbers[i]):
+	case c.kind == sdk.Bool:
+		dst = strconv.AppendBool(append(dst, c.key...), c.numbers[i] != 0)
+	default:
+		dst = AppendNumber(append(dst, c.key...), c.numbers[i])
+	}
+	return dst
+}
+
+// AppendNumber appends a finite number as JSON spells it.
+func AppendNumber(dst []byte, v float64) []byte {
+	if size := math.Abs(v); size != 0 && (size < 1e-6 || size >= 1e21) {
+		return strconv.AppendFloat(dst, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(dst, v, 'f', -1, 64)
+}
+
+// jsonSuspects are the bytes that may start a character that needs an escape.
+var jsonSuspects = func() (suspects [256]bool) {
+	for b := range 0x20 {
+		suspects[b] = true
+	}
+	suspects['"'], suspects['\\'], suspects[0xC2], suspects[0xE2] = true, true, true, true
+	return suspects
+}()
+
+// AppendJSONString also escapes U+0085, U+2028 and U+2029, at which some programs split lines.
+func AppendJSONString(dst []byte, s string) []byte {
+	dst = append(dst, '"')
+	copied := 0
+	for i := range len(s) {
+		b := s[i]
+		if !jsonSuspects[b] {
+			continue
+		}
+		escape, size := "", 1
+		switch rest := s[i:min(i+3, len(s))]; {
+		case b == '"':
+			escape = `\"`
+		case b == '\\':
+			escape = `\\`
+		case b == '\n':
+			escape = `\n`
+		case b == '\r':
+			escape = `\r`
+		case b == '\t':
+			escape = `\t`
+		case b < 0x20:
+			escape = `\u00` + strconv.FormatUint(0x100+uint64(b), 16)[1:]
+		case b == 0xC2 && len(rest) > 1 && rest[1] == 0x85:
+			escape, size = `\u0085`, 2
+		case rest == "\u2028":
+			escape, size = `\u2028`, 3
+		case rest == "\u2029":
+			escape, size = `\u2029`, 3
+		default:
+			continue
+		}
+		dst = append(append(dst, s[copied:i]...), escape...)
+		copied = i + size
+	}
+	return append(append(dst, s[copied:]...), '"')
+}

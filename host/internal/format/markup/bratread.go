@@ -1,0 +1,317 @@
+package markup
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// bratTarget is the type of an entity that is only there for a relation to point at.
+const bratTarget = "LinkTarget"
+
+// bratFindings are the entity types that make findings, in lower case, each with the certainty that it implies.
+var bratFindings = map[string]string{
+	"disease": "", "symptom": "", "finding": "", "findings": "", "d": "", "病名": "", "疾患": "", "症状": "", "所見": "",
+	"p": "positive", "n": "negative",
+}
+
+type bratLine struct {
+	number int
+	id     string
+	fields []string // the type and what follows it
+	text   string
+}
+
+type bratEntity struct {
+	sdk.Span
+	layer *sdk.Layer // nil for a bratTarget
+}
+
+type bratParser struct {
+	source   *stream.Source
+	document *sdk.Document
+	offsets  offset.Bytes
+	entities map[string]bratEntity
+	// links says where each relation went, for its score.
+	links map[string]func() *sdk.Link
+	left  []int // the lines that could not be used
+}
+
+// ReadBrat reads a pair of files, whichever of them the source is.
+func ReadBrat(s *stream.Source) (stream.Decoder, error) {
+	if s.Path == "" {
+		return nil, stream.Usagef("brat is a .txt and an .ann file side by side, so it cannot come from standard input; name the file or its folder")
+	}
+	id := stream.Stem(s.Label)
+	if !s.InFolder {
+		id = filepath.Base(stream.Stem(s.Path))
+	}
+	isAnn := stream.Extension(s.Path) == ".ann"
+	other, err := sibling(s, map[bool]string{true: ".txt", false: ".ann"}[isAnn])
+	if err != nil {
+		return stream.Only(stream.Failed(id, err)), nil
+	}
+	defer other.Close()
+	txt, ann := s, other
+	if isAnn {
+		txt, ann = other, s
+	}
+	text, err := txt.All()
+	var lines []bratLine
+	if err == nil {
+		lines, err = readBratLines(ann)
+	}
+	if errors.Is(err, stream.ErrTooLong) {
+		return stream.Only(stream.Failed(id, err)), nil
+	} else if err != nil {
+		return nil, err
+	}
+	d, err := parseBrat(ann, text, lines)
+	if err != nil {
+		d = &sdk.Document{Text: text, Error: err.Error()}
+	}
+	d.ID = id
+	return stream.Only(d), nil
+}
+
+// sibling opens the file of the same name with another extension.
+func sibling(s *stream.Source, ext string) (*stream.Source, error) {
+	for _, ext := range []string{ext, strings.ToUpper(ext), ext + ".gz"} {
+		path := stream.Stem(s.Path) + ext
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			other := &stream.Source{In: s.In, Path: path, Name: path, Size: info.Size(), Format: s.Format}
+			return other, other.Open()
+		}
+	}
+	return nil, fmt.Errorf("%s: brat needs %s beside it", s.Name, stream.Stem(s.Path)+ext)
+}
+
+func readBratLines(ann *stream.Source) (parsed []bratLine, err error) {
+	lines, err := ann.Lines()
+	for size := 0; err == nil; {
+		var line string
+		if line, err = lines.Next(); err != nil || stream.Blank(line) {
+			continue
+		}
+		if size += len(line) + 100; ann.TooMuchMarkup(size) {
+			return nil, lines.ErrorHere(stream.ErrTooLong)
+		}
+		columns := append(strings.SplitN(line, "\t", 3), "", "")
+		parsed = append(parsed, bratLine{lines.Number, columns[0], strings.Fields(columns[1]), columns[2]})
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return parsed, err
+}
+
+func parseBrat(ann *stream.Source, text string, lines []bratLine) (*sdk.Document, error) {
+	// Entities come first, and notes last, as the others refer to them.
+	slices.SortStableFunc(lines, func(a, b bratLine) int {
+		order := func(l bratLine) int { return strings.IndexAny("#AMRT", (l.id + " ")[:1]) }
+		return order(b) - order(a)
+	})
+	p := &bratParser{source: ann}
+	err := p.parse(text, lines)
+	// Git and editors turn LF into CRLF, and leave the offsets as they were.
+	if lf := strings.ReplaceAll(text, "\r\n", "\n"); err != nil && (lf == text || p.parse(lf, lines) != nil) {
+		return nil, err
+	}
+	for _, line := range p.left {
+		ann.In.Note("brat annotations left out (events, normalisations, equivalences, gaps inside an entity)", 1, ann.Place(line))
+	}
+	for _, l := range p.document.Layers() {
+		if err := l.Spec().Validate(); err != nil {
+			return nil, fmt.Errorf("%s: %w", ann.Name, err)
+		}
+		sortLayer(p.document, l)
+	}
+	return p.document, nil
+}
+
+func (p *bratParser) parse(text string, lines []bratLine) error {
+	p.document, p.offsets, p.left = &sdk.Document{Text: text}, offset.NewBytes(text), nil
+	p.entities, p.links = map[string]bratEntity{}, map[string]func() *sdk.Link{}
+	p.document.NewLayer(corpus.FindingSpec)
+	for _, line := range lines {
+		var err error
+		switch {
+		case line.id == "" || len(line.fields) < 2 && line.id[0] != 'E' || !strings.Contains("TAMR#EN*", line.id[:1]):
+			err = errors.New("this is no line of brat: it has an id such as T1, a tab, a type and its arguments")
+		case line.id[0] == 'T':
+			err = p.entity(line)
+		case line.id[0] == 'A' || line.id[0] == 'M':
+			err = p.attribute(line)
+		case line.id[0] == 'R':
+			err = p.relation(line)
+		case line.id[0] == '#':
+			err = p.note(line)
+		default:
+			p.left = append(p.left, line.number)
+		}
+		if err != nil {
+			return p.source.ErrorAt(line.number, err)
+		}
+	}
+	return nil
+}
+
+func (p *bratParser) entity(line bratLine) error {
+	text := p.document.Text
+	var whole sdk.Range
+	var parts []string
+	for i, fragment := range strings.Split(strings.Join(line.fields[1:], " "), ";") {
+		first, second, _ := strings.Cut(strings.TrimSpace(fragment), " ")
+		start, err1 := strconv.Atoi(first)
+		end, err2 := strconv.Atoi(second)
+		if err1 != nil || err2 != nil {
+			return errors.New("the entity's start and end must be whole numbers")
+		}
+		r, err := p.offsets.Bytes(start, end)
+		switch {
+		case err != nil:
+			return fmt.Errorf("the entity is outside the text: %w", err)
+		case i == 0:
+			whole = r
+		case r.Start < whole.End:
+			return errors.New("the entity's fragments overlap or are out of order")
+		case !stream.Blank(text[whole.End:r.Start]):
+			p.left = append(p.left, line.number)
+		}
+		whole.End, parts = r.End, append(parts, text[r.Start:r.End])
+	}
+	if strings.TrimSpace(strings.Join(parts, " ")) != strings.TrimSpace(line.text) {
+		return errors.New("the entity's words are not those at its offsets; the .txt file may have been edited since")
+	}
+	if _, ok := p.entities[line.id]; ok {
+		return errors.New("another entity has the same id")
+	}
+	name := corpus.UnescapePercent(line.fields[0])
+	certainty, isFinding := bratFindings[strings.ToLower(name)]
+	switch {
+	case name == bratTarget:
+		p.entities[line.id] = bratEntity{Span: sdk.Span{Range: whole}}
+		return nil
+	case isFinding:
+		name = "findings"
+	case p.document.Layer(name) != nil:
+	case len(p.document.Layers()) == jsonl.MaxNames:
+		return fmt.Errorf("there are over %d types of entity", jsonl.MaxNames)
+	default:
+		p.document.NewLayer(sdk.LayerSpec{Name: name})
+	}
+	l := p.document.Layer(name)
+	p.entities[line.id] = bratEntity{l.Add(whole.Start, whole.End), l}
+	if isFinding {
+		p.entities[line.id].SetString("certainty", cmp.Or(certainty, "positive"))
+	}
+	return nil
+}
+
+// find returns the entity of that id. Without an error, its layer is nil if the line cannot be used.
+func (p *bratParser) find(line bratLine, id string) (bratEntity, error) {
+	e, ok := p.entities[id]
+	if !ok && strings.HasPrefix(id, "T") {
+		return e, errors.New("the line refers to an entity that the file lacks")
+	}
+	if e.layer == nil {
+		p.left = append(p.left, line.number)
+	}
+	return e, nil
+}
+
+func (p *bratParser) attribute(line bratLine) error {
+	e, err := p.find(line, line.fields[1])
+	if e.layer == nil {
+		return err
+	}
+	name, value := corpus.UnescapePercent(line.fields[0]), strings.Join(line.fields[2:], " ")
+	if e.layer.Spec().Name == "findings" {
+		switch strings.ToLower(name) {
+		case "certainty":
+			name = "certainty"
+			if value, err = ParseCertainty(value); err != nil {
+				return err
+			}
+		case "negation", "negated":
+			if value == "" || strings.EqualFold(value, "true") {
+				name, value = "certainty", "negative"
+			}
+		case "speculation":
+			if value == "" || strings.EqualFold(value, "true") {
+				name, value = "certainty", "suspected"
+			}
+		}
+	}
+	if value == "" {
+		return jsonl.SetAttribute(e.layer, e.Span, name, "true")
+	}
+	return jsonl.SetAttribute(e.layer, e.Span, name, jsonl.Value(jsonl.AppendJSONString(nil, value)))
+}
+
+func (p *bratParser) relation(line bratLine) error {
+	if len(line.fields) != 3 {
+		return errors.New("a relation has a type and two arguments, as in: Related Arg1:T1 Arg2:T2")
+	}
+	_, fromID, _ := strings.Cut(line.fields[1], ":")
+	_, toID, _ := strings.Cut(line.fields[2], ":")
+	from, err := p.find(line, fromID)
+	if from.layer == nil {
+		return err
+	}
+	to, ok := p.entities[toID]
+	if !ok {
+		_, err := p.find(line, toID)
+		return err
+	}
+	index := len(from.Links())
+	from.AddLink(sdk.Link{Role: corpus.UnescapePercent(line.fields[0]), Range: to.Range})
+	p.links[line.id] = func() *sdk.Link { return &from.Links()[index] }
+	if len(from.layer.Spec().Roles) > jsonl.MaxNames {
+		return fmt.Errorf("there are over %d types of relation", jsonl.MaxNames)
+	}
+	return nil
+}
+
+// note reads an annotator's note. In one that is a JSON object, kaiseki keeps what attributes cannot hold.
+func (p *bratParser) note(line bratLine) error {
+	object := jsonl.Value(strings.Trim(line.text, jsonl.Space))
+	if !json.Valid([]byte(object)) || !object.IsObject() {
+		object = jsonl.Value(append(jsonl.AppendJSONString([]byte(`{"note":`), line.text), '}'))
+	}
+	for name, value := range object.Members() {
+		if link, ok := p.links[line.fields[1]]; ok && name == "score" && !math.IsNaN(value.Number()) {
+			link().Score, link().Scored = value.Number(), true
+			continue
+		}
+		e, err := p.find(line, line.fields[1])
+		if e.layer != nil {
+			err = jsonl.SetAttribute(e.layer, e.Span, name, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sortLayer puts the spans of a layer of d in the order of the text. People add them in any order.
+func sortLayer(d *sdk.Document, l *sdk.Layer) {
+	spans := slices.Collect(l.All())
+	slices.SortStableFunc(spans, func(a, b sdk.Span) int { return a.Start - b.Start })
+	corpus.CopySpans(d, l.Spec(), spans)
+}

@@ -1,0 +1,69 @@
+package stream
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/table"
+)
+
+// ReadOptions say how to read inputs. The zero value goes by each file's extension.
+type ReadOptions struct {
+	From, Encoding       string
+	TextColumn, IDColumn string
+	// IDList is a file of the ids of the documents to keep, one a line.
+	IDList string
+	// Sheet is the one sheet of a workbook to read, in place of all that have the text column.
+	Sheet string
+	Stdin io.Reader
+	// StdinName, if set, is the name of the file that Stdin holds, for messages and its extension.
+	StdinName string
+}
+
+// A Reading is what the sources of one input share.
+type Reading struct {
+	Options  ReadOptions
+	Encoding table.Encoding
+	// Several says that there is more than one source.
+	Several bool
+	// Done counts the bytes read.
+	Done  atomic.Int64
+	notes []note
+}
+
+// Notes returns a line for each kind of thing that was left out.
+func (in *Reading) Notes() []string {
+	var lines []string
+	for _, n := range in.notes {
+		lines = append(lines, fmt.Sprintf("%s: %d (%s)", n.what, n.count, strings.Join(n.places, ", ")))
+	}
+	return lines
+}
+
+// A note counts one kind of thing that was left out, and remembers the first few places.
+type note struct {
+	what   string
+	count  int
+	places []string
+}
+
+// Note counts n things that could not be used. The place must not quote the text.
+func (in *Reading) Note(what string, n int, place string) {
+	i := slices.IndexFunc(in.notes, func(n note) bool { return n.what == what })
+	if i < 0 {
+		i = len(in.notes)
+		in.notes = append(in.notes, note{what: what})
+	}
+	entry := &in.notes[i]
+	entry.count += n
+	switch {
+	case slices.Contains(entry.places, place):
+	case len(entry.places) < 5:
+		entry.places = append(entry.places, place)
+	case len(entry.places) == 5:
+		entry.places = append(entry.places, "and more")
+	}
+}

@@ -1,0 +1,251 @@
+package treebank
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+// universalTags maps JUMAN's subpos or, failing that, its pos to the nearest UPOS.
+var universalTags = map[string]string{
+	"名詞": "NOUN", "固有名詞": "PROPN", "地名": "PROPN", "人名": "PROPN", "組織名": "PROPN", "数詞": "NUM",
+	"動詞": "VERB", "形容詞": "ADJ", "判定詞": "AUX", "助動詞": "AUX", "副詞": "ADV", "連体詞": "DET",
+	"指示詞": "PRON", "連体詞形態指示詞": "DET", "副詞形態指示詞": "ADV", "接続詞": "CCONJ", "感動詞": "INTJ",
+	"助詞": "ADP", "終助詞": "PART", "接頭辞": "NOUN", "接尾辞": "NOUN", "特殊": "PUNCT", "記号": "SYM",
+	"動詞性接尾辞": "AUX", "形容詞性述語接尾辞": "AUX", "形容詞性名詞接尾辞": "PART",
+}
+
+// innerRelations gives a word's relation to the head of its own bunsetsu, by UPOS.
+var innerRelations = map[string]string{
+	"ADP": "case", "AUX": "aux", "PUNCT": "punct", "PART": "mark", "NOUN": "compound", "PROPN": "compound", "NUM": "nummod",
+}
+
+type conlluWriter struct {
+	*stream.Output
+	*Syntax
+	// treebank says that the tokens have their own UPOS or heads, as when they were read from one.
+	treebank bool
+	count    int // of sentences
+}
+
+// WriteCoNLLU writes CoNLL-U.
+func WriteCoNLLU(out *stream.Output) (stream.Encoder, error) {
+	w := &conlluWriter{Output: out}
+	return stream.Encoder{Encode: w.document}, nil
+}
+
+func (w *conlluWriter) document(d *sdk.Document) (err error) {
+	w.Print("# newdoc id = ", corpus.EscapePercent(d.ID, ""), "\n")
+	if w.WarnIfFailed(d) {
+		d = &sdk.Document{Text: d.Text}
+	}
+	if w.Syntax, err = NewSyntax(withoutSpaceTokens(d)); err != nil {
+		return err
+	}
+	_, w.treebank = w.Tokens.Spec().Attribute("upos")
+	if w.treebank = w.treebank || w.Tokens.HasLinks(); !w.treebank {
+		w.Print("# kaiseki_layers = sentences tokens")
+		for _, name := range []string{"phrases", "predicates"} {
+			if d.Layer(name) != nil {
+				w.Print(" ", name)
+			}
+		}
+		w.Print("\n")
+	}
+	if len(w.Sentences) == 0 {
+		w.Print("# kaiseki_text = ", escapeMisc(d.Text), "\n\n")
+	}
+	for _, s := range w.Sentences {
+		w.sentence(s)
+	}
+	return nil
+}
+
+// withoutSpaceTokens leaves out the tokens that CoNLL-U forbids.
+func withoutSpaceTokens(d *sdk.Document) *sdk.Document {
+	tokens := d.Layer("tokens")
+	if !slices.ContainsFunc(tokens.Ranges(), func(r sdk.Range) bool { return stream.Blank(d.Text[r.Start:r.End]) }) {
+		return d
+	}
+	d = d.Clone()
+	corpus.CopySpans(d, tokens.Spec(), slices.DeleteFunc(slices.Collect(tokens.All()), func(token sdk.Span) bool { return stream.Blank(token.Text()) }))
+	return d
+}
+
+func (w *conlluWriter) sentence(s sentence) {
+	w.count++
+	w.Print("# sent_id = ", strconv.Itoa(w.count), "\n# text = ")
+	for t := s.First; t < s.End; t++ {
+		if t > s.First && w.gapBefore(t) != "" {
+			w.Print(" ")
+		}
+		w.Print(udColumn(w.Surface(t)))
+	}
+	w.Print("\n")
+	units := w.Bunsetsu(s)
+	heads, relations := w.tree(s, units)
+	for t := s.First; t < s.End; t++ {
+		token := w.Tokens.At(t)
+		xpos := token.String("pos")
+		if subpos := token.String("subpos"); subpos != "" {
+			xpos += "-" + subpos
+		}
+		columns := []string{
+			strconv.Itoa(t - s.First + 1), udColumn(w.Surface(t)), udColumn(token.String("lemma")), udTag(w.upos(t)), udTag(xpos),
+			udTag(token.String("feats")), udTag(heads[t-s.First]), udTag(relations[t-s.First]), "_",
+		}
+		misc := slices.Concat(w.tagMisc(t, columns), w.structureMisc(t, s, units))
+		slices.Sort(misc)
+		w.Print(strings.Join(columns, "\t"), "\t", cmp.Or(strings.Join(misc, "|"), "_"), "\n")
+		w.Spill()
+	}
+	w.Print("\n")
+}
+
+func (w *conlluWriter) upos(t int) string {
+	token := w.Tokens.At(t)
+	if w.treebank || w.POS[t] == "" {
+		return token.String("upos")
+	}
+	return cmp.Or(universalTags[token.String("subpos")], universalTags[w.POS[t]], "X")
+}
+
+// tree returns each word's HEAD and DEPREL: its own, or as the sentence's bunsetsu imply.
+func (w *conlluWriter) tree(s sentence, units []Bunsetsu) (heads, relations []string) {
+	heads, relations = make([]string, s.End-s.First), make([]string, s.End-s.First)
+	attach := func(t, head int, relation string) {
+		heads[t-s.First], relations[t-s.First] = strconv.Itoa(head-s.First+1), relation
+	}
+	if w.treebank {
+		for t := s.First; t < s.End; t++ {
+			token := w.Tokens.At(t)
+			if relation := token.String("deprel"); relation != "" {
+				attach(t, s.First-1, relation)
+			}
+			for _, link := range token.Links() {
+				if head, ok := w.TokenAt(link.Range); ok && link.Role == "head" && s.First <= head && head < s.End {
+					attach(t, head, token.String("deprel"))
+				}
+			}
+		}
+		return heads, relations
+	}
+	tops := make([]int, len(units)) // the last content word of each
+	for i, u := range units {
+		for t := u.First; t < u.End; t++ {
+			if t == u.First || headRank(w.POS[t]) == contentWord {
+				tops[i] = t
+			}
+		}
+	}
+	for i, u := range units {
+		relation := "dep"
+		for t := u.First; t < u.End; t++ {
+			attach(t, tops[i], cmp.Or(innerRelations[w.upos(t)], "dep"))
+			if w.Tokens.At(t).String("subpos") == "格助詞" {
+				relation = cmp.Or(map[string]string{"が": "nsubj", "を": "obj"}[w.Surface(t)], relation)
+			}
+		}
+		switch last := len(units) - 1; {
+		case i == last:
+			attach(tops[i], s.First-1, "root")
+		case u.Head > i:
+			attach(tops[i], tops[u.Head], relation)
+		default: // a tree has one root and no loop
+			attach(tops[i], tops[last], "dep")
+		}
+	}
+	return heads, relations
+}
+
+// tagMisc returns the MISC entries for a word's tags and white space.
+func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
+	token := w.Tokens.At(t)
+	add := func(key, value string) { misc = append(misc, key+"="+escapeMisc(value)) }
+	if columns[udForm] != w.Surface(t) {
+		add("ExactText", w.Surface(t))
+	}
+	for _, tag := range udTags(columns) {
+		if value := token.String(tag[0]); value != tag[1] {
+			add(exactKey(tag[0]), value)
+		}
+	}
+	for _, tag := range udMiscTags {
+		if value := token.String(tag[1]); value != "" {
+			add(tag[0], value)
+		}
+	}
+	if before := w.gapBefore(0); t == 0 && before != "" {
+		add("SpacesBefore", before)
+	}
+	switch after, last := w.gapBefore(t+1), t+1 == len(w.Ranges); {
+	case after == "" && !last:
+		add("SpaceAfter", "No")
+	case after != "" && (after != " " || last):
+		add("SpacesAfter", after)
+	}
+	return misc
+}
+
+// structureMisc returns the MISC entries for the phrases and predicates.
+func (w *conlluWriter) structureMisc(t int, s sentence, units []Bunsetsu) (misc []string) {
+	switch i := UnitOf(units, t); {
+	case i == len(units):
+	case units[i].First != t:
+		misc = append(misc, "BunsetuBILabel=I")
+	default:
+		misc = append(misc, "BunsetuBILabel=B")
+		if units[i].Head >= 0 {
+			misc = append(misc, "BunsetuHead="+strconv.Itoa(units[units[i].Head].First-s.First+1))
+		}
+		if units[i].Relation != "" {
+			misc = append(misc, "BunsetuRelation="+escapeMisc(units[i].Relation))
+		}
+	}
+	predicate, ok := w.predicates[t]
+	if !ok {
+		return misc
+	}
+	var arguments []string
+	for _, link := range predicate.Links() {
+		if target, ok := w.TokenAt(link.Range); ok && slices.Contains(corpus.PredicateSpec.Roles, link.Role) {
+			i := w.SentenceOf(target)
+			reference := strconv.Itoa(target - w.Sentences[i].First + 1)
+			if w.Sentences[i] != s {
+				reference = strconv.Itoa(i+1) + "." + reference
+			}
+			arguments = append(arguments, link.Role+":"+reference)
+		}
+	}
+	if arguments != nil {
+		misc = append(misc, "Arguments="+strings.Join(arguments, ","))
+	}
+	return append(misc, "Predicate=Yes")
+}
+
+// udColumn returns the nearest thing to text that FORM or LEMMA can hold, and udTag that any other column can.
+func udColumn(text string) string {
+	return cmp.Or(strings.Join(strings.FieldsFunc(text, corpus.Awkward), " "), "_")
+}
+
+func udTag(text string) string { return strings.ReplaceAll(udColumn(text), " ", "_") }
+
+func escapeMisc(value string) string {
+	var escaped strings.Builder
+	for _, r := range value {
+		if i := strings.IndexRune(" \t\r\n|\\", r); i >= 0 {
+			escaped.WriteString(`\` + `strnp\`[i:i+1])
+		} else if corpus.Awkward(r) {
+			fmt.Fprintf(&escaped, `\u%04X`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,260 @@
+package treebank
+
+import (
+	"cmp"
+	_ "embed"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+)
+
+//go:embed juman.txt
+var jumanTable string
+
+// jumanNumbers holds JUMAN's number for {"pos", 名詞, ""}, {"pos", 名詞, 地名} and their like.
+var jumanNumbers = sync.OnceValue(func() map[[3]string]string {
+	numbers := map[[3]string]string{}
+	for line := range strings.Lines(jumanTable) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		fields := strings.Fields(line)
+		tag, number, _ := strings.Cut(fields[1], ":")
+		numbers[[3]string{fields[0], tag}] = number
+		for _, field := range fields[2:] {
+			subtag, number, _ := strings.Cut(field, ":")
+			numbers[[3]string{fields[0], tag, subtag}] = number
+		}
+	}
+	return numbers
+})
+
+var (
+	safeSID      = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+	knpCases     = map[string]string{"ga": "ガ", "wo": "ヲ", "ni": "ニ"}
+	knpRelTarget = strings.NewReplacer(`"`, "”", "<", "＜", ">", "＞")
+)
+
+type knpWriter struct {
+	*stream.Output
+	count    int
+	previous string // the last document's id, as a reader takes it from the S-ID
+
+	*Syntax
+	prefix   string       // of the S-IDs
+	bunsetsu [][]Bunsetsu // by sentence
+	base     [][]Bunsetsu // the base phrases, by sentence
+}
+
+// WriteKNP writes KNP's format.
+func WriteKNP(out *stream.Output) (stream.Encoder, error) {
+	w := &knpWriter{Output: out}
+	return stream.Encoder{Encode: w.document}, nil
+}
+
+func (w *knpWriter) document(d *sdk.Document) (err error) {
+	marks := w.name(d.ID)
+	if w.WarnIfFailed(d) {
+		d = &sdk.Document{Text: d.Text}
+	}
+	if w.Syntax, err = NewSyntax(d); err != nil {
+		return err
+	}
+	if len(w.Sentences) == 0 {
+		w.Print("# S-ID:", w.prefix, "1", marks, headerMark("BEFORE", d.Text, ""), "\nEOS\n")
+		return nil
+	}
+	w.divide(d.Layer("predicates"))
+	for i, s := range w.Sentences {
+		if i == 0 {
+			marks += headerMark("BEFORE", w.gapBefore(0), "")
+		} else {
+			marks = headerMark("BEFORE", w.gapBefore(s.First), "\n")
+		}
+		if i == len(w.Sentences)-1 {
+			marks += headerMark("AFTER", w.gapBefore(s.End), "")
+		}
+		w.Print("# S-ID:", w.prefix, strconv.Itoa(i+1), marks, "\n")
+		w.sentence(i)
+		w.Print("EOS\n")
+	}
+	return nil
+}
+
+// name chooses the S-IDs, and returns the header field that a reader needs if they do not give it the id.
+func (w *knpWriter) name(id string) string {
+	w.count++
+	if w.prefix = id + "-"; !safeSID.MatchString(id) {
+		w.prefix = "d" + strconv.Itoa(w.count) + "-"
+	}
+	derived, previous := documentOf(w.prefix+"1"), w.previous
+	if w.previous = derived; derived == id && derived != previous {
+		return ""
+	}
+	return " KAISEKI-ID:" + corpus.EscapePercent(id, "")
+}
+
+func headerMark(key, value, usual string) string {
+	if value == usual {
+		return ""
+	}
+	return " KAISEKI-" + key + ":" + corpus.EscapePercent(value, "")
+}
+
+// divide makes base phrases such that every predicate and argument is the head word of one.
+func (w *knpWriter) divide(predicates *sdk.Layer) {
+	marked := map[int]bool{}
+	for t, predicate := range w.predicates {
+		marked[t] = true
+		for _, link := range predicate.Links() {
+			if argument, ok := w.TokenAt(link.Range); ok {
+				marked[argument] = true
+			}
+		}
+	}
+	w.bunsetsu, w.base = w.bunsetsu[:0], w.base[:0]
+	for _, s := range w.Sentences {
+		units := w.Syntax.Bunsetsu(s)
+		w.bunsetsu = append(w.bunsetsu, units)
+		if units == nil && predicates != nil {
+			units = []Bunsetsu{{First: s.First, End: s.End, Head: -1}}
+		}
+		var base []Bunsetsu
+		last := make([]int, len(units)) // each bunsetsu's last base phrase
+		for i, u := range units {
+			base = w.appendBasePhrases(base, u, marked)
+			last[i] = len(base) - 1
+		}
+		for i, u := range units {
+			if base[last[i]].Head, base[last[i]].Relation = -1, u.Relation; u.Head >= 0 {
+				base[last[i]].Head = last[u.Head]
+			}
+		}
+		w.base = append(w.base, base)
+	}
+}
+
+func (w *knpWriter) appendBasePhrases(base []Bunsetsu, u Bunsetsu, marked map[int]bool) []Bunsetsu {
+	first, head := u.First, u.First
+	for t := first + 1; t < u.End; t++ {
+		rank, best := headRank(w.POS[t]), headRank(w.POS[head])
+		startsWord := rank == contentWord || w.POS[t] == "接頭辞"
+		if best == contentWord && startsWord || marked[t] && rank <= best || marked[head] && rank > best {
+			base = append(base, Bunsetsu{First: first, End: t, Head: len(base) + 1})
+			first, head = t, t
+		} else if rank > best {
+			head = t
+		}
+	}
+	return append(base, Bunsetsu{First: first, End: u.End})
+}
+
+func (w *knpWriter) sentence(i int) {
+	s, units, base := w.Sentences[i], w.bunsetsu[i], w.base[i]
+	for t := s.First; t < s.End; t++ {
+		if t > s.First {
+			for _, r := range w.gapBefore(t) {
+				field := escapeKNP(string(r))
+				w.Print(field, " ", field, " ", field, " 特殊 1 空白 6 * 0 * 0 NIL ", exactMark("gap", string(r)), "\n")
+			}
+		}
+		if len(units) > 0 && units[0].First == t {
+			w.Print("* ", dependency(units[0]), "\n")
+			units = units[1:]
+		}
+		if len(base) > 0 && base[0].First == t {
+			w.Print("+ ", dependency(base[0]), w.relations(base[0]), "\n")
+			base = base[1:]
+		}
+		w.word(t)
+		w.Spill()
+	}
+}
+
+func dependency(u Bunsetsu) string {
+	if len(u.Relation) != 1 || !strings.Contains("DPIA", u.Relation) {
+		u.Relation = "D"
+	}
+	return strconv.Itoa(u.Head) + u.Relation
+}
+
+func (w *knpWriter) relations(u Bunsetsu) string {
+	predicate, ok := w.predicates[HeadWord(w.POS, u.First, u.End)]
+	if !ok {
+		return ""
+	}
+	tags := " "
+	for _, link := range predicate.Links() {
+		t, ok := w.TokenAt(link.Range)
+		if !ok || knpCases[link.Role] == "" {
+			continue
+		}
+		kind := `<rel type="` + knpCases[link.Role] + `"`
+		if strings.Contains(tags, kind) {
+			kind += ` mode="AND"`
+		}
+		sentence := w.SentenceOf(t)
+		tags += kind + ` target="` + knpRelTarget.Replace(escapeKNP(w.Surface(t))) + `" sid="` + w.prefix + strconv.Itoa(sentence+1) +
+			`" id="` + strconv.Itoa(UnitOf(w.base[sentence], t)) + `"/>`
+	}
+	for t := u.First; t < u.End && tags != " "; t++ {
+		if Predicative(w.Tokens.At(t)) {
+			return tags
+		}
+	}
+	return tags + exactMark("predicate", "true")
+}
+
+func (w *knpWriter) word(t int) {
+	token, surface, marks := w.Tokens.At(t), w.Surface(t), ""
+	fields := [11]string{escapeKNP(surface)}
+	seen := unescapeKNP(fields[0], false)
+	if seen != surface {
+		marks = exactMark("text", surface)
+	}
+	for i, name := range corpus.MeCabFeatures {
+		tag := token.String(name)
+		field := escapeKNP(cmp.Or(tag, "*"))
+		if fields[knpFields[i]] = field; knpTag(i, unescapeKNP(field, false), seen) != tag {
+			marks += exactMark(name, tag)
+		}
+	}
+	numbers := jumanNumbers()
+	for i, kind := range [...]string{"pos", "ctype"} {
+		at := 3 + 4*i
+		fields[at+1] = cmp.Or(numbers[[3]string{kind, fields[at]}], "0")
+		fields[at+3] = cmp.Or(numbers[[3]string{kind, fields[at], fields[at+2]}], "0")
+	}
+	for _, field := range fields {
+		w.Print(field, " ")
+	}
+	if w.Print("NIL"); marks != "" {
+		w.Print(" ", marks)
+	}
+	w.Print("\n")
+}
+
+func exactMark(name, value string) string {
+	return exactPrefix + name + ":" + corpus.EscapePercent(value, `<>"\`) + ">"
+}
+
+// escapeKNP returns the nearest thing to text that a field can hold.
+func escapeKNP(text string) string {
+	switch text {
+	case " ":
+		return `\␣`
+	case "\t":
+		return `\t`
+	}
+	return strings.Map(func(r rune) rune {
+		if corpus.Awkward(r) {
+			return '\u3000'
+		}
+		return r
+	}, text)
+}
