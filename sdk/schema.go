@@ -24,6 +24,14 @@ const (
 // Words stands for a span's own text where a [Counting] names attributes.
 const Words = "text"
 
+// Keys of [Schema.Titles] that are no name in the layer.
+const (
+	// TitleSubjects says whom documents are about, such as "Patients".
+	TitleSubjects = "#per"
+	// TitleCaution is a sentence to show wherever the layer is counted.
+	TitleCaution = "#caution"
+)
+
 // A Schema says what a layer means. From it the host shows, counts, scores and corrects the layer.
 // Every field is optional, and may name an attribute or role that some layers of the spec lack.
 // Layers share their schema, so it must not change once it is in use.
@@ -35,11 +43,14 @@ type Schema struct {
 	Values map[string][]string `json:"values,omitempty"`
 	// Evidence lists the attributes that tell how the model decided, such as a score. They are not scored or corrected.
 	Evidence []string `json:"evidence,omitempty"`
+	// Codes lists the attributes that hold a code of what a span names. People see and search them beside the name.
+	Codes []string `json:"codes,omitempty"`
 	// Targets gives, for a link role, the layer whose spans its links point to.
 	Targets map[string]string `json:"targets,omitempty"`
 	Count   Counting          `json:"count,omitzero"`
 	// Titles gives, for a language such as "ja" or "en", the words that people see in place of
 	// the layer's name, an attribute's or role's name, or a value, whose key is "attribute=value".
+	// It may also have [TitleSubjects] and [TitleCaution].
 	Titles map[string]map[string]string `json:"titles,omitempty"`
 }
 

@@ -11,6 +11,7 @@ var Findings = &sdk.Schema{
 		"time":      {"present", "past"},
 	},
 	Evidence: []string{"score", "cue", "section", "match", "matches"},
+	Codes:    []string{"icd10", "icd10s"},
 	Count: sdk.Counting{
 		By:    []string{"concepts", "standard_names", "standard_name", "names", sdk.Words},
 		Where: values{"certainty": {"positive"}, "subject": {"patient"}, "time": {"present"}},
@@ -22,10 +23,12 @@ var Findings = &sdk.Schema{
 			"match": "照合", "match=approximate": "近い語から推定", "match=builtin": "内蔵の表",
 			"certainty=positive": "あり", "certainty=negative": "なし", "certainty=suspected": "疑い", "certainty=general": "一般",
 			"subject=patient": "本人", "subject=family": "家族", "subject=other": "本人以外", "time=present": "現在", "time=past": "過去",
+			sdk.TitleSubjects: "患者", sdk.TitleCaution: "自動の解析には誤りがあります。医療機器ではありません。",
 		},
 		"en": {
 			"findings": "Findings", "icd10": "ICD-10", "standard_name": "standard name",
 			"certainty=positive": "present", "certainty=negative": "absent", "subject=other": "someone else", "time=present": "now",
+			sdk.TitleSubjects: "Patients", sdk.TitleCaution: "Automatic analysis makes mistakes. This is no medical device.",
 		},
 	},
 }
@@ -42,8 +45,12 @@ var Drugs = &sdk.Schema{
 			"drugs": "薬剤", "generic": "成分", "status": "状況", "dose": "用量", "class": "薬効分類", "score": "確率",
 			"reaction": "副作用", "indication": "適応",
 			"status=given": "使用", "status=stopped": "中止", "status=planned": "予定", "status=other": "その他",
+			sdk.TitleSubjects: "患者", sdk.TitleCaution: "副作用と適応は記録にそう書かれているという意味で、因果関係の証明ではありません。",
 		},
-		"en": {"drugs": "Drugs", "generic": "ingredients"},
+		"en": {
+			"drugs": "Drugs", "generic": "ingredients",
+			sdk.TitleSubjects: "Patients", sdk.TitleCaution: "A link is what the note says, and no proof of a cause.",
+		},
 	},
 }
 
@@ -56,8 +63,8 @@ var Measurements = &sdk.Schema{
 			"measurements": "測定値", "name": "項目", "value": "値", "unit": "単位", "concepts": "概念",
 			"name=temperature": "体温", "name=pulse": "脈拍", "name=systolic": "収縮期血圧", "name=diastolic": "拡張期血圧",
 			"name=spo2": "SpO2", "name=respiration": "呼吸数", "name=glucose": "血糖", "name=pain_scale": "痛みの強さ",
-			"name=weight": "体重", "name=height": "身長",
+			"name=weight": "体重", "name=height": "身長", sdk.TitleSubjects: "患者",
 		},
-		"en": {"measurements": "Measurements", "name=spo2": "SpO2", "name=pain_scale": "pain scale"},
+		"en": {"measurements": "Measurements", "name=spo2": "SpO2", "name=pain_scale": "pain scale", sdk.TitleSubjects: "Patients"},
 	},
 }

@@ -90,7 +90,7 @@ func encodeDeclaration(spec sdk.LayerSpec) *pb.LayerSpec {
 	if s := spec.Schema; s != nil {
 		values := func(list []string) *pb.Values { return &pb.Values{Values: list} }
 		encoded.Schema = &pb.Schema{
-			Kind: string(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Targets: s.Targets,
+			Kind: string(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Codes: s.Codes, Targets: s.Targets,
 			Count: &pb.Counting{
 				By: s.Count.By, Beside: s.Count.Beside, With: s.Count.With,
 				Where: eachValue(s.Count.Where, values), Unless: eachValue(s.Count.Unless, values),
@@ -106,7 +106,7 @@ func decodeDeclaration(encoded *pb.LayerSpec) sdk.LayerSpec {
 	if s := encoded.GetSchema(); s != nil {
 		values := (*pb.Values).GetValues
 		spec.Schema = &sdk.Schema{
-			Kind: sdk.Kind(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Targets: s.Targets,
+			Kind: sdk.Kind(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Codes: s.Codes, Targets: s.Targets,
 			Count: sdk.Counting{
 				By: s.Count.GetBy(), Beside: s.Count.GetBeside(), With: s.Count.GetWith(),
 				Where: eachValue(s.Count.GetWhere(), values), Unless: eachValue(s.Count.GetUnless(), values),

@@ -778,6 +778,7 @@ type Schema struct {
 	Targets       map[string]string      `protobuf:"bytes,5,rep,name=targets,proto3" json:"targets,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by role
 	Count         *Counting              `protobuf:"bytes,6,opt,name=count,proto3" json:"count,omitempty"`
 	Titles        map[string]*Titles     `protobuf:"bytes,7,rep,name=titles,proto3" json:"titles,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by language
+	Codes         []string               `protobuf:"bytes,8,rep,name=codes,proto3" json:"codes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -857,6 +858,13 @@ func (x *Schema) GetCount() *Counting {
 func (x *Schema) GetTitles() map[string]*Titles {
 	if x != nil {
 		return x.Titles
+	}
+	return nil
+}
+
+func (x *Schema) GetCodes() []string {
+	if x != nil {
+		return x.Codes
 	}
 	return nil
 }
@@ -2179,7 +2187,7 @@ const file_kaiseki_proto_rawDesc = "" +
 	"attributes\x18\x03 \x03(\v2\x15.kaiseki.v1.AttributeR\n" +
 	"attributes\x12\x14\n" +
 	"\x05roles\x18\x04 \x03(\tR\x05roles\x12*\n" +
-	"\x06schema\x18\x05 \x01(\v2\x12.kaiseki.v1.SchemaR\x06schema\"\xff\x03\n" +
+	"\x06schema\x18\x05 \x01(\v2\x12.kaiseki.v1.SchemaR\x06schema\"\x95\x04\n" +
 	"\x06Schema\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x126\n" +
@@ -2187,7 +2195,8 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\bevidence\x18\x04 \x03(\tR\bevidence\x129\n" +
 	"\atargets\x18\x05 \x03(\v2\x1f.kaiseki.v1.Schema.TargetsEntryR\atargets\x12*\n" +
 	"\x05count\x18\x06 \x01(\v2\x14.kaiseki.v1.CountingR\x05count\x126\n" +
-	"\x06titles\x18\a \x03(\v2\x1e.kaiseki.v1.Schema.TitlesEntryR\x06titles\x1aM\n" +
+	"\x06titles\x18\a \x03(\v2\x1e.kaiseki.v1.Schema.TitlesEntryR\x06titles\x12\x14\n" +
+	"\x05codes\x18\b \x03(\tR\x05codes\x1aM\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
 	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\x1a:\n" +
