@@ -3,13 +3,11 @@ package evaluate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
-
-var jumanPOS = strings.Fields("名詞 動詞 形容詞 判定詞 助動詞 指示詞 副詞 助詞 接続詞 連体詞 感動詞 接頭辞 接尾辞 特殊 未定義語")
 
 // foreignPercent of the gold words with tags that the model does not know mark another standard.
 // The IPA dictionary's and UniDic's tags mostly spell like JUMAN's, but their punctuation alone passes this.
@@ -47,8 +45,8 @@ func standardNotices(steps []host.Step, c corpus, system []*sdk.Document) []stri
 // foreignTags returns the percentage of gold's words whose part of speech the model is not known to give.
 func foreignTags(tokens sdk.LayerSpec, gold, system []*sdk.Document) int {
 	known := map[string]bool{"": true}
-	if tokens.Standard == "juman" {
-		for _, pos := range jumanPOS {
+	if tokens.Standard == juman.Standard {
+		for _, pos := range juman.PartsOfSpeech() {
 			known[pos] = true
 		}
 	} else {

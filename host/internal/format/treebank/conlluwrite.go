@@ -10,25 +10,12 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
-
-// universalTags maps JUMAN's subpos or, failing that, its pos to the nearest UPOS.
-var universalTags = map[string]string{
-	"名詞": "NOUN", "固有名詞": "PROPN", "地名": "PROPN", "人名": "PROPN", "組織名": "PROPN", "数詞": "NUM",
-	"動詞": "VERB", "形容詞": "ADJ", "判定詞": "AUX", "助動詞": "AUX", "副詞": "ADV", "連体詞": "DET",
-	"指示詞": "PRON", "連体詞形態指示詞": "DET", "副詞形態指示詞": "ADV", "接続詞": "CCONJ", "感動詞": "INTJ",
-	"助詞": "ADP", "終助詞": "PART", "接頭辞": "NOUN", "接尾辞": "NOUN", "特殊": "PUNCT", "記号": "SYM",
-	"動詞性接尾辞": "AUX", "形容詞性述語接尾辞": "AUX", "形容詞性名詞接尾辞": "PART",
-}
-
-// innerRelations gives a word's relation to the head of its own bunsetsu, by UPOS.
-var innerRelations = map[string]string{
-	"ADP": "case", "AUX": "aux", "PUNCT": "punct", "PART": "mark", "NOUN": "compound", "PROPN": "compound", "NUM": "nummod",
-}
 
 type conlluWriter struct {
 	*stream.Output
-	*Syntax
+	*juman.Syntax
 	// treebank says that the tokens have their own UPOS or heads, as when they were read from one.
 	treebank bool
 	count    int // of sentences
@@ -78,11 +65,11 @@ func withoutSpaceTokens(d *sdk.Document) *sdk.Document {
 	return d
 }
 
-func (w *conlluWriter) sentence(s sentence) {
+func (w *conlluWriter) sentence(s juman.Sentence) {
 	w.count++
 	w.Print("# sent_id = ", strconv.Itoa(w.count), "\n# text = ")
 	for t := s.First; t < s.End; t++ {
-		if t > s.First && w.gapBefore(t) != "" {
+		if t > s.First && w.GapBefore(t) != "" {
 			w.Print(" ")
 		}
 		w.Print(udColumn(w.Surface(t)))
@@ -113,11 +100,11 @@ func (w *conlluWriter) upos(t int) string {
 	if w.treebank || w.POS[t] == "" {
 		return token.String("upos")
 	}
-	return cmp.Or(universalTags[token.String("subpos")], universalTags[w.POS[t]], "X")
+	return juman.UniversalTag(w.POS[t], token.String("subpos"))
 }
 
 // tree returns each word's HEAD and DEPREL: its own, or as the sentence's bunsetsu imply.
-func (w *conlluWriter) tree(s sentence, units []Bunsetsu) (heads, relations []string) {
+func (w *conlluWriter) tree(s juman.Sentence, units []juman.Bunsetsu) (heads, relations []string) {
 	heads, relations = make([]string, s.End-s.First), make([]string, s.End-s.First)
 	attach := func(t, head int, relation string) {
 		heads[t-s.First], relations[t-s.First] = strconv.Itoa(head-s.First+1), relation
@@ -134,32 +121,8 @@ func (w *conlluWriter) tree(s sentence, units []Bunsetsu) (heads, relations []st
 				}
 			}
 		}
-		return heads, relations
-	}
-	tops := make([]int, len(units)) // the last content word of each
-	for i, u := range units {
-		for t := u.First; t < u.End; t++ {
-			if t == u.First || headRank(w.POS[t]) == contentWord {
-				tops[i] = t
-			}
-		}
-	}
-	for i, u := range units {
-		relation := "dep"
-		for t := u.First; t < u.End; t++ {
-			attach(t, tops[i], cmp.Or(innerRelations[w.upos(t)], "dep"))
-			if w.Tokens.At(t).String("subpos") == "格助詞" {
-				relation = cmp.Or(map[string]string{"が": "nsubj", "を": "obj"}[w.Surface(t)], relation)
-			}
-		}
-		switch last := len(units) - 1; {
-		case i == last:
-			attach(tops[i], s.First-1, "root")
-		case u.Head > i:
-			attach(tops[i], tops[u.Head], relation)
-		default: // a tree has one root and no loop
-			attach(tops[i], tops[last], "dep")
-		}
+	} else {
+		w.UniversalTree(s, units, attach)
 	}
 	return heads, relations
 }
@@ -181,10 +144,10 @@ func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
 			add(tag[0], value)
 		}
 	}
-	if before := w.gapBefore(0); t == 0 && before != "" {
+	if before := w.GapBefore(0); t == 0 && before != "" {
 		add("SpacesBefore", before)
 	}
-	switch after, last := w.gapBefore(t+1), t+1 == len(w.Ranges); {
+	switch after, last := w.GapBefore(t+1), t+1 == len(w.Ranges); {
 	case after == "" && !last:
 		add("SpaceAfter", "No")
 	case after != "" && (after != " " || last):
@@ -194,8 +157,8 @@ func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
 }
 
 // structureMisc returns the MISC entries for the phrases and predicates.
-func (w *conlluWriter) structureMisc(t int, s sentence, units []Bunsetsu) (misc []string) {
-	switch i := UnitOf(units, t); {
+func (w *conlluWriter) structureMisc(t int, s juman.Sentence, units []juman.Bunsetsu) (misc []string) {
+	switch i := juman.UnitOf(units, t); {
 	case i == len(units):
 	case units[i].First != t:
 		misc = append(misc, "BunsetuBILabel=I")
@@ -208,7 +171,7 @@ func (w *conlluWriter) structureMisc(t int, s sentence, units []Bunsetsu) (misc 
 			misc = append(misc, "BunsetuRelation="+escapeMisc(units[i].Relation))
 		}
 	}
-	predicate, ok := w.predicates[t]
+	predicate, ok := w.Predicates[t]
 	if !ok {
 		return misc
 	}

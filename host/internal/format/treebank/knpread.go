@@ -11,6 +11,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
 
 var (
@@ -32,7 +33,7 @@ type knpRelation struct {
 	phraseID
 }
 
-// A phraseID names a base phrase by its sentence and its place in it.
+// A phraseID names a base phrase by its juman.Sentence and its place in it.
 type phraseID struct {
 	sid   string
 	index int
@@ -43,7 +44,7 @@ type knpParser struct {
 	basePhrases []basePhrase
 	byID        map[phraseID]int
 	sentence    int // how many have ended
-	inThis      int // base phrases in this sentence so far
+	inThis      int // base phrases in this juman.Sentence so far
 }
 
 // ReadKNP reads KNP's format.
@@ -181,43 +182,13 @@ func (p *knpParser) finish() (*sdk.Document, int, error) {
 	return d, 0, err
 }
 
-// headRank orders parts of speech by their claim to be a base phrase's head word.
-func headRank(pos string) int {
-	switch pos {
-	case "助詞", "特殊":
-		return 0
-	case "助動詞", "判定詞", "接頭辞", "接尾辞":
-		return 1
-	}
-	return contentWord
-}
-
-const contentWord = 2
-
-// HeadWord returns the token that stands for the base phrase of tokens first up to end.
-func HeadWord(pos []string, first, end int) int {
-	head := first
-	for i := first; i < end; i++ {
-		if headRank(pos[i]) > headRank(pos[head]) {
-			head = i
-		}
-	}
-	return head
-}
-
-// Predicative reports whether a token makes its base phrase a predicate even in mid-sentence.
-func Predicative(token sdk.Span) bool {
-	pos := token.String("pos")
-	return pos == "動詞" || pos == "形容詞" || pos == "判定詞" || pos == "接尾辞" && token.String("ctype") != ""
-}
-
 func (p *knpParser) isPredicate(i int) bool {
 	phrase := p.basePhrases[i]
 	if phrase.predicate || !slices.ContainsFunc(phrase.relations, func(r knpRelation) bool { return knpRoles[r.kind] != "" }) {
 		return phrase.predicate
 	}
 	for t := phrase.first; t < phrase.end; t++ {
-		if Predicative(p.tokens.At(t)) {
+		if juman.Predicative(p.tokens.At(t)) {
 			return true
 		}
 	}
@@ -264,7 +235,7 @@ func (p *knpParser) mentions() func(target int) []int {
 func (p *knpParser) addPredicates() {
 	predicates, pos, mentions := p.NewLayer(corpus.PredicateSpec), p.tokens.Strings("pos"), p.mentions()
 	head := func(i int) sdk.Range {
-		return p.tokens.Ranges()[HeadWord(pos, p.basePhrases[i].first, p.basePhrases[i].end)]
+		return p.tokens.Ranges()[juman.HeadWord(pos, p.basePhrases[i].first, p.basePhrases[i].end)]
 	}
 	for i := range p.basePhrases {
 		if !p.isPredicate(i) {

@@ -11,6 +11,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
 
 //go:embed juman.txt
@@ -45,10 +46,10 @@ type knpWriter struct {
 	count    int
 	previous string // the last document's id, as a reader takes it from the S-ID
 
-	*Syntax
-	prefix   string       // of the S-IDs
-	bunsetsu [][]Bunsetsu // by sentence
-	base     [][]Bunsetsu // the base phrases, by sentence
+	*juman.Syntax
+	prefix   string             // of the S-IDs
+	bunsetsu [][]juman.Bunsetsu // by sentence
+	base     [][]juman.Bunsetsu // the base phrases, by sentence
 }
 
 // WriteKNP writes KNP's format.
@@ -72,12 +73,12 @@ func (w *knpWriter) document(d *sdk.Document) (err error) {
 	w.divide(d.Layer("predicates"))
 	for i, s := range w.Sentences {
 		if i == 0 {
-			marks += headerMark("BEFORE", w.gapBefore(0), "")
+			marks += headerMark("BEFORE", w.GapBefore(0), "")
 		} else {
-			marks = headerMark("BEFORE", w.gapBefore(s.First), "\n")
+			marks = headerMark("BEFORE", w.GapBefore(s.First), "\n")
 		}
 		if i == len(w.Sentences)-1 {
-			marks += headerMark("AFTER", w.gapBefore(s.End), "")
+			marks += headerMark("AFTER", w.GapBefore(s.End), "")
 		}
 		w.Print("# S-ID:", w.prefix, strconv.Itoa(i+1), marks, "\n")
 		w.sentence(i)
@@ -109,7 +110,7 @@ func headerMark(key, value, usual string) string {
 // divide makes base phrases such that every predicate and argument is the head word of one.
 func (w *knpWriter) divide(predicates *sdk.Layer) {
 	marked := map[int]bool{}
-	for t, predicate := range w.predicates {
+	for t, predicate := range w.Predicates {
 		marked[t] = true
 		for _, link := range predicate.Links() {
 			if argument, ok := w.TokenAt(link.Range); ok {
@@ -122,12 +123,12 @@ func (w *knpWriter) divide(predicates *sdk.Layer) {
 		units := w.Syntax.Bunsetsu(s)
 		w.bunsetsu = append(w.bunsetsu, units)
 		if units == nil && predicates != nil {
-			units = []Bunsetsu{{First: s.First, End: s.End, Head: -1}}
+			units = []juman.Bunsetsu{{First: s.First, End: s.End, Head: -1}}
 		}
-		var base []Bunsetsu
+		var base []juman.Bunsetsu
 		last := make([]int, len(units)) // each bunsetsu's last base phrase
 		for i, u := range units {
-			base = w.appendBasePhrases(base, u, marked)
+			base = w.AppendBasePhrases(base, u, marked)
 			last[i] = len(base) - 1
 		}
 		for i, u := range units {
@@ -139,26 +140,11 @@ func (w *knpWriter) divide(predicates *sdk.Layer) {
 	}
 }
 
-func (w *knpWriter) appendBasePhrases(base []Bunsetsu, u Bunsetsu, marked map[int]bool) []Bunsetsu {
-	first, head := u.First, u.First
-	for t := first + 1; t < u.End; t++ {
-		rank, best := headRank(w.POS[t]), headRank(w.POS[head])
-		startsWord := rank == contentWord || w.POS[t] == "接頭辞"
-		if best == contentWord && startsWord || marked[t] && rank <= best || marked[head] && rank > best {
-			base = append(base, Bunsetsu{First: first, End: t, Head: len(base) + 1})
-			first, head = t, t
-		} else if rank > best {
-			head = t
-		}
-	}
-	return append(base, Bunsetsu{First: first, End: u.End})
-}
-
 func (w *knpWriter) sentence(i int) {
 	s, units, base := w.Sentences[i], w.bunsetsu[i], w.base[i]
 	for t := s.First; t < s.End; t++ {
 		if t > s.First {
-			for _, r := range w.gapBefore(t) {
+			for _, r := range w.GapBefore(t) {
 				field := escapeKNP(string(r))
 				w.Print(field, " ", field, " ", field, " 特殊 1 空白 6 * 0 * 0 NIL ", exactMark("gap", string(r)), "\n")
 			}
@@ -176,15 +162,15 @@ func (w *knpWriter) sentence(i int) {
 	}
 }
 
-func dependency(u Bunsetsu) string {
+func dependency(u juman.Bunsetsu) string {
 	if len(u.Relation) != 1 || !strings.Contains("DPIA", u.Relation) {
 		u.Relation = "D"
 	}
 	return strconv.Itoa(u.Head) + u.Relation
 }
 
-func (w *knpWriter) relations(u Bunsetsu) string {
-	predicate, ok := w.predicates[HeadWord(w.POS, u.First, u.End)]
+func (w *knpWriter) relations(u juman.Bunsetsu) string {
+	predicate, ok := w.Predicates[juman.HeadWord(w.POS, u.First, u.End)]
 	if !ok {
 		return ""
 	}
@@ -200,10 +186,10 @@ func (w *knpWriter) relations(u Bunsetsu) string {
 		}
 		sentence := w.SentenceOf(t)
 		tags += kind + ` target="` + knpRelTarget.Replace(escapeKNP(w.Surface(t))) + `" sid="` + w.prefix + strconv.Itoa(sentence+1) +
-			`" id="` + strconv.Itoa(UnitOf(w.base[sentence], t)) + `"/>`
+			`" id="` + strconv.Itoa(juman.UnitOf(w.base[sentence], t)) + `"/>`
 	}
 	for t := u.First; t < u.End && tags != " "; t++ {
-		if Predicative(w.Tokens.At(t)) {
+		if juman.Predicative(w.Tokens.At(t)) {
 			return tags
 		}
 	}

@@ -203,7 +203,7 @@ func WriteKyTea(out *stream.Output) (stream.Encoder, error) {
 			words = words[:0]
 		}
 		for t := 0; t <= len(s.Ranges); t++ {
-			for i, gap := range strings.Split(s.gapBefore(t), "\n") {
+			for i, gap := range strings.Split(s.GapBefore(t), "\n") {
 				if i > 0 && len(words) > 0 {
 					endLine()
 				}

@@ -1,17 +1,15 @@
-// Package treebank reads and writes the formats that list words: KNP, NTC, CoNLL-U, KyTea and MeCab.
-package treebank
+package juman
 
 import (
 	"fmt"
 	"sort"
 
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format/display"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-// A sentence is a run of tokens, from first up to end.
-type sentence struct {
+// A Sentence is a run of tokens, from First up to End.
+type Sentence struct {
 	sdk.Range
 	First, End int
 }
@@ -22,9 +20,9 @@ type Syntax struct {
 	Tokens    *sdk.Layer
 	Ranges    []sdk.Range // of the tokens
 	POS       []string
-	Sentences []sentence
-	// phrases and predicates hold the span, if any, that starts in each token.
-	phrases, predicates map[int]sdk.Span
+	Sentences []Sentence
+	// Predicates and phrases hold the span, if any, that starts in each token.
+	Predicates, phrases map[int]sdk.Span
 }
 
 // NewSyntax returns the syntax of d, whose tokens must be in order and must not overlap.
@@ -34,12 +32,16 @@ func NewSyntax(d *sdk.Document) (*Syntax, error) {
 	end := 0
 	for i, r := range s.Ranges {
 		if r.Start < end || r.Start == r.End {
-			return nil, fmt.Errorf("document %s: token %d is empty, out of order or overlaps another, which this format cannot hold; use jsonl", stream.Printable(d.ID), i)
+			return nil, fmt.Errorf("token %d is empty, out of order or overlaps another", i)
 		}
 		end = r.End
 	}
-	s.group(display.SentenceRanges(d))
-	s.phrases, s.predicates = s.byToken(d.Layer("phrases")), s.byToken(d.Layer("predicates"))
+	if sentences := d.Layer("sentences"); sentences != nil {
+		s.group(sentences.Ranges())
+	} else {
+		s.group(text.AppendSentences(nil, d.Text))
+	}
+	s.phrases, s.Predicates = s.byToken(d.Layer("phrases")), s.byToken(d.Layer("predicates"))
 	return s, nil
 }
 
@@ -52,7 +54,7 @@ func (s *Syntax) group(bounds []sdk.Range) {
 			next++
 		}
 		if next > first {
-			s.Sentences = append(s.Sentences, sentence{sdk.Range{Start: s.Ranges[first].Start, End: s.Ranges[next-1].End}, first, next})
+			s.Sentences = append(s.Sentences, Sentence{sdk.Range{Start: s.Ranges[first].Start, End: s.Ranges[next-1].End}, first, next})
 		}
 	}
 	for _, r := range bounds {
@@ -86,8 +88,8 @@ func (s *Syntax) SentenceOf(token int) int {
 // Surface returns a token's text.
 func (s *Syntax) Surface(token int) string { return s.Text[s.Ranges[token].Start:s.Ranges[token].End] }
 
-// gapBefore returns the text between a token and the one before it. Past the last token, it is the rest of the text.
-func (s *Syntax) gapBefore(token int) string {
+// GapBefore returns the text between a token and the one before it. Past the last token, it is the rest of the text.
+func (s *Syntax) GapBefore(token int) string {
 	start, end := 0, len(s.Text)
 	if token > 0 {
 		start = s.Ranges[token-1].End
@@ -105,7 +107,7 @@ type Bunsetsu struct {
 }
 
 // Bunsetsu divides a sentence by its phrases. It returns nil if it has none.
-func (s *Syntax) Bunsetsu(sentence sentence) []Bunsetsu {
+func (s *Syntax) Bunsetsu(sentence Sentence) []Bunsetsu {
 	var units []Bunsetsu
 	var spans []sdk.Span
 	for t := sentence.First; t < sentence.End; t++ {

@@ -1,0 +1,51 @@
+package juman
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxPhraseBunsetsu bounds a noun phrase, so that it stays short whatever the parse.
+const maxPhraseBunsetsu = 30
+
+// A Grammar reads predicates and noun phrases off JUMAN's tags and the bunsetsu.
+type Grammar struct {
+	*Syntax
+	subpos, cform, lemma []string
+	units                []Bunsetsu // of the whole document
+}
+
+// NewGrammar returns the grammar of a document. In a sentence without phrases, each word is a bunsetsu.
+func NewGrammar(s *Syntax) *Grammar {
+	g := &Grammar{Syntax: s, subpos: s.Tokens.Strings("subpos"), cform: s.Tokens.Strings("cform"), lemma: s.Tokens.Strings("lemma")}
+	for _, sentence := range s.Sentences {
+		units, before := s.Bunsetsu(sentence), len(g.units)
+		if units == nil {
+			for t := sentence.First; t < sentence.End; t++ {
+				units = append(units, Bunsetsu{First: t, End: t + 1, Head: -1})
+			}
+		}
+		for _, u := range units {
+			if u.Head >= 0 {
+				u.Head += before
+			}
+			g.units = append(g.units, u)
+		}
+	}
+	return g
+}
+
+func (g *Grammar) lemmaOf(t int) string { return cmp.Or(g.lemma[t], g.Surface(t)) }
+
+func (g *Grammar) is(t int, lemmas ...string) bool {
+	return t >= 0 && t < len(g.Ranges) && slices.Contains(lemmas, g.lemmaOf(t))
+}
+
+func (g *Grammar) nominal(t int) bool {
+	return g.POS[t] == "名詞" || g.POS[t] == "未定義語" || g.POS[t] == "接頭辞" || strings.HasPrefix(g.subpos[t], "名詞")
+}
+
+func (g *Grammar) span(first, end int) string {
+	return g.Text[g.Ranges[first].Start:g.Ranges[end-1].End]
+}
