@@ -15,13 +15,13 @@ import (
 )
 
 func TestKyotoCorporaReadAsTheirJSON(t *testing.T) {
-	files, _ := filepath.Glob("../../../data/*/*.knp.gz")
+	files, _ := filepath.Glob("../../../data/*/[dt]e*.knp.gz") // dev and test
 	if len(files) == 0 {
 		t.Skip("no corpora in data/")
 	}
 	for _, file := range files {
 		got, notes, err := readAll([]string{file}, stream.ReadOptions{})
-		want, _, err2 := readAll([]string{strings.Replace(file, ".knp", ".jsonl", 1)}, stream.ReadOptions{})
+		want, _, err2 := readAll([]string{strings.Replace(file, ".knp", ".more.jsonl", 1)}, stream.ReadOptions{})
 		if err != nil || err2 != nil || len(got) != len(want) {
 			t.Fatalf("%s: %d documents, want %d: %v, %v", file, len(got), len(want), err, err2)
 		}

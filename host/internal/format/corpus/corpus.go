@@ -26,6 +26,7 @@ var (
 	JumanSpec     = sdk.LayerSpec{Name: "tokens", Standard: "juman", Attributes: StringAttributes(MeCabFeatures[:]...)}
 	PhraseSpec    = sdk.LayerSpec{Name: "phrases", Attributes: StringAttributes("relation"), Roles: []string{"head"}}
 	PredicateSpec = sdk.LayerSpec{Name: "predicates", Roles: []string{"ga", "wo", "ni"}}
+	EntitySpec    = sdk.LayerSpec{Name: "entities", Attributes: StringAttributes("label")}
 )
 
 // FindingSpec is the layer of findings as a corpus gives it.

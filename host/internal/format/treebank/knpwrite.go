@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -37,7 +38,6 @@ var jumanNumbers = sync.OnceValue(func() map[[3]string]string {
 
 var (
 	safeSID      = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	knpCases     = map[string]string{"ga": "ガ", "wo": "ヲ", "ni": "ニ"}
 	knpRelTarget = strings.NewReplacer(`"`, "”", "<", "＜", ">", "＞")
 )
 
@@ -50,6 +50,7 @@ type knpWriter struct {
 	prefix   string             // of the S-IDs
 	bunsetsu [][]juman.Bunsetsu // by sentence
 	base     [][]juman.Bunsetsu // the base phrases, by sentence
+	entities map[int]string     // their tags, by the first token of a base phrase
 }
 
 // WriteKNP writes KNP's format.
@@ -70,7 +71,8 @@ func (w *knpWriter) document(d *sdk.Document) (err error) {
 		w.Print("# S-ID:", w.prefix, "1", marks, headerMark("BEFORE", d.Text, ""), "\nEOS\n")
 		return nil
 	}
-	w.divide(d.Layer("predicates"))
+	w.divide(d.Layer("predicates") != nil || d.Layer("entities") != nil)
+	w.tagEntities(d)
 	for i, s := range w.Sentences {
 		if i == 0 {
 			marks += headerMark("BEFORE", w.GapBefore(0), "")
@@ -108,7 +110,8 @@ func headerMark(key, value, usual string) string {
 }
 
 // divide makes base phrases such that every predicate and argument is the head word of one.
-func (w *knpWriter) divide(predicates *sdk.Layer) {
+// If they are needed, a sentence without phrases is one bunsetsu.
+func (w *knpWriter) divide(needed bool) {
 	marked := map[int]bool{}
 	for t, predicate := range w.Predicates {
 		marked[t] = true
@@ -121,10 +124,10 @@ func (w *knpWriter) divide(predicates *sdk.Layer) {
 	w.bunsetsu, w.base = w.bunsetsu[:0], w.base[:0]
 	for _, s := range w.Sentences {
 		units := w.Syntax.Bunsetsu(s)
-		w.bunsetsu = append(w.bunsetsu, units)
-		if units == nil && predicates != nil {
+		if units == nil && needed {
 			units = []juman.Bunsetsu{{First: s.First, End: s.End, Head: -1}}
 		}
+		w.bunsetsu = append(w.bunsetsu, units)
 		var base []juman.Bunsetsu
 		last := make([]int, len(units)) // each bunsetsu's last base phrase
 		for i, u := range units {
@@ -154,7 +157,7 @@ func (w *knpWriter) sentence(i int) {
 			units = units[1:]
 		}
 		if len(base) > 0 && base[0].First == t {
-			w.Print("+ ", dependency(base[0]), w.relations(base[0]), "\n")
+			w.Print(strings.TrimSuffix("+ "+dependency(base[0])+" "+w.predicateTags(base[0])+w.entities[t], " "), "\n")
 			base = base[1:]
 		}
 		w.word(t)
@@ -169,26 +172,34 @@ func dependency(u juman.Bunsetsu) string {
 	return strconv.Itoa(u.Head) + u.Relation
 }
 
-func (w *knpWriter) relations(u juman.Bunsetsu) string {
+// predicateTags returns the tags of a base phrase whose head word is a predicate.
+func (w *knpWriter) predicateTags(u juman.Bunsetsu) (tags string) {
 	predicate, ok := w.Predicates[juman.HeadWord(w.POS, u.First, u.End)]
 	if !ok {
 		return ""
 	}
-	tags := " "
-	for _, link := range predicate.Links() {
-		t, ok := w.TokenAt(link.Range)
-		if !ok || knpCases[link.Role] == "" {
-			continue
-		}
-		kind := `<rel type="` + knpCases[link.Role] + `"`
+	core := false
+	relate := func(role, target string) {
+		kind := `<rel type="` + knpCases[role] + `"`
 		if strings.Contains(tags, kind) {
 			kind += ` mode="AND"`
 		}
-		sentence := w.SentenceOf(t)
-		tags += kind + ` target="` + knpRelTarget.Replace(escapeKNP(w.Surface(t))) + `" sid="` + w.prefix + strconv.Itoa(sentence+1) +
-			`" id="` + strconv.Itoa(juman.UnitOf(w.base[sentence], t)) + `"/>`
+		tags, core = tags+kind+` target=`+target+"/>", core || slices.Contains(coreRoles, role)
 	}
-	for t := u.First; t < u.End && tags != " "; t++ {
+	for _, link := range predicate.Links() {
+		if t, ok := w.TokenAt(link.Range); ok && knpCases[link.Role] != "" {
+			sentence := w.SentenceOf(t)
+			relate(link.Role, `"`+knpRelTarget.Replace(escapeKNP(w.Surface(t)))+`" sid="`+w.prefix+strconv.Itoa(sentence+1)+
+				`" id="`+strconv.Itoa(juman.UnitOf(w.base[sentence], t))+`"`)
+		}
+	}
+	for _, implied := range impliedSubjects(predicate) {
+		if i := slices.Index(impliedValues, implied); i >= 0 {
+			relate("ga", `"`+exophors[i]+`"`)
+		}
+	}
+	tags += grammarFeatures(predicate, w.POS[u.First:u.End])
+	for t := u.First; t < u.End && core; t++ {
 		if juman.Predicative(w.Tokens.At(t)) {
 			return tags
 		}
@@ -219,7 +230,14 @@ func (w *knpWriter) word(t int) {
 	for _, field := range fields {
 		w.Print(field, " ")
 	}
-	if w.Print("NIL"); marks != "" {
+	semantics := "NIL"
+	if normal := token.String("normal"); normal != "" {
+		semantics = `"` + knpRelTarget.Replace(escapeKNP(juman.NormalNote(surface, token.String("lemma"), token.String("reading"), normal))) + `"`
+		if normalOf(semantics) != normal {
+			marks += exactMark("normal", normal)
+		}
+	}
+	if w.Print(semantics); marks != "" {
 		w.Print(" ", marks)
 	}
 	w.Print("\n")

@@ -8,6 +8,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
 
 const wideSpace = "\u3000"
@@ -89,8 +90,8 @@ func WriteMeCab(out *stream.Output) (stream.Encoder, error) {
 func appendMeCab(dst []byte, text string, tokens *sdk.Layer, lines *featureLines) []byte {
 	const spaceLine = wideSpace + "\t特殊,空白,*,*," + wideSpace + "," + wideSpace + ",*\n"
 	table, rows := tokens.Table()
-	if table != nil && (table != lines.table || table.Len() >= len(lines.starts)) {
-		lines.fill(table)
+	if table != nil {
+		lines.use(table)
 	}
 	end := 0
 	for i, r := range tokens.Ranges() {
@@ -101,13 +102,13 @@ func appendMeCab(dst []byte, text string, tokens *sdk.Layer, lines *featureLines
 		switch {
 		case vanishes(text[r.Start:r.End]):
 		case table != nil:
-			dst = append(appendWord(dst, text, r), lines.data[lines.starts[rows[i]]:lines.starts[rows[i]+1]]...)
+			dst = append(appendWord(dst, text, r), lines.of(rows[i], text[r.Start:r.End])...)
 		default:
-			var features [len(corpus.MeCabFeatures)]string
-			for f, name := range corpus.MeCabFeatures {
-				features[f] = tokens.At(i).String(name)
+			var values mecabValues
+			for f, name := range mecabAttributes {
+				values[f] = tokens.At(i).String(name)
 			}
-			dst = appendFeatures(appendWord(dst, text, r), &features)
+			dst = appendFeatures(appendWord(dst, text, r), text[r.Start:r.End], &values)
 		}
 	}
 	for range wideSpaces(text, end, len(text)) {
@@ -116,36 +117,54 @@ func appendMeCab(dst []byte, text string, tokens *sdk.Layer, lines *featureLines
 	return dst
 }
 
+var mecabAttributes = append(corpus.MeCabFeatures[:], "normal")
+
+// mecabValues holds a token's mecabAttributes.
+type mecabValues [len(corpus.MeCabFeatures) + 1]string
+
 // featureLines holds what follows the surface for each row of a table, which the documents of a batch share.
 type featureLines struct {
-	table  *sdk.Table
-	data   []byte
-	starts []int32
+	table   *sdk.Table
+	columns [len(mecabValues{})]int
+	data    []byte
+	lines   [][2]int32 // in data; empty until the row is first asked for
 }
 
-func (l *featureLines) fill(table *sdk.Table) {
-	var columns [len(corpus.MeCabFeatures)]int
-	for f, name := range corpus.MeCabFeatures {
-		columns[f] = slices.IndexFunc(table.Attributes, func(a sdk.Attribute) bool { return a.Name == name })
+func (l *featureLines) use(table *sdk.Table) {
+	if table != l.table {
+		l.table, l.data, l.lines = table, l.data[:0], l.lines[:0]
+		for f, name := range mecabAttributes {
+			l.columns[f] = slices.IndexFunc(table.Attributes, func(a sdk.Attribute) bool { return a.Name == name })
+		}
 	}
-	l.table, l.data, l.starts = table, l.data[:0], append(l.starts[:0], 0)
-	var features [len(corpus.MeCabFeatures)]string
-	for i := range table.Len() {
-		row := table.Row(i)
-		for f, column := range &columns {
+	l.lines = append(l.lines, make([][2]int32, table.Len()-len(l.lines))...)
+}
+
+// of returns the line of a row. Words that share a row share their lemma and reading, so any one's surface serves.
+func (l *featureLines) of(row uint32, surface string) []byte {
+	line := &l.lines[row]
+	if line[1] == 0 {
+		var values mecabValues
+		cells := l.table.Row(int(row))
+		for f, column := range &l.columns {
 			if column >= 0 {
-				features[f] = row[column]
+				values[f] = cells[column]
 			}
 		}
-		l.data = appendFeatures(l.data, &features)
-		l.starts = append(l.starts, int32(len(l.data)))
+		line[0], l.data = int32(len(l.data)), appendFeatures(l.data, surface, &values)
+		line[1] = int32(len(l.data))
 	}
+	return l.data[line[0]:line[1]]
 }
 
 // appendFeatures appends the rest of a token's line.
-func appendFeatures(dst []byte, features *[len(corpus.MeCabFeatures)]string) []byte {
+func appendFeatures(dst []byte, surface string, values *mecabValues) []byte {
+	const lemma, reading, normal = 4, 5, 6
+	if values[normal] != "" {
+		values[normal] = juman.NormalNote(surface, values[lemma], values[reading], values[normal])
+	}
 	dst = append(dst, '\t')
-	for _, feature := range features {
+	for _, feature := range values {
 		switch {
 		case feature == "":
 			dst = append(dst, '*', ',')
@@ -155,7 +174,8 @@ func appendFeatures(dst []byte, features *[len(corpus.MeCabFeatures)]string) []b
 			dst = append(corpus.AppendQuoted(dst, strings.ReplaceAll(stream.OneLine.Replace(feature), "\t", " ")), ',')
 		}
 	}
-	return append(dst, '*', '\n')
+	dst[len(dst)-1] = '\n'
+	return dst
 }
 
 func plainFeature(feature string) bool {

@@ -82,7 +82,7 @@ func (p *ntcParser) finish() (*sdk.Document, int, error) {
 }
 
 func (p *ntcParser) link(predicate sdk.Span, w ntcWord, byID map[string][]ntcWord, byGroup map[string][]int) {
-	for _, role := range corpus.PredicateSpec.Roles {
+	for _, role := range coreRoles {
 		id := w.tags[ntcCases[role]]
 		if id == "" || strings.HasPrefix(id, "exo") {
 			continue
