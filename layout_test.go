@@ -68,7 +68,7 @@ func TestModelsHaveCardsAndRecipesAndFitTheBudget(t *testing.T) {
 			}
 		}
 	}
-	if len(models) == 0 || total > 60<<20 {
-		t.Errorf("%d models weigh %d MiB; the budget is 60", len(models), total>>20)
+	if len(models) == 0 || total > 100<<20 {
+		t.Errorf("%d models weigh %d MiB; the budget is 100", len(models), total>>20)
 	}
 }

@@ -85,7 +85,7 @@ func Load(ctx context.Context, pipeline string, options Options) (*Pipeline, err
 	crashes := make([]error, len(p.written.Steps))
 	var group sync.WaitGroup
 	for i, written := range p.written.Steps {
-		s := &step{written: written, slots: make(chan struct{}, p.workers)}
+		s := &step{written: written, slots: make(chan struct{}, p.workers), longSlots: make(chan struct{}, p.workers)}
 		p.steps = append(p.steps, s)
 		group.Go(func() { crashes[i] = s.start(ctx, path, options) })
 	}

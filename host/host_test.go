@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -152,5 +153,25 @@ func TestGivenLayersSkipAStepOrSetItsOption(t *testing.T) {
 	}
 	if !strings.Contains(without.Error, `needs the layer "tokens"`) {
 		t.Errorf("got %q", without.Error)
+	}
+}
+
+func TestLongDocumentsKeepNoShortOneWaiting(t *testing.T) {
+	p := load(t, "steps: [{plugin: fake}]", host.Options{Workers: 1})
+	ctx, cancel := context.WithCancel(t.Context())
+	var long sync.WaitGroup
+	for range 2 {
+		long.Go(func() { _ = p.Annotate(ctx, &sdk.Document{Text: "!hang " + strings.Repeat("熱", 100<<10)}) })
+	}
+	defer long.Wait()
+	defer cancel()
+	// The long ones take their place at some time during these. A batch that the plugin refuses must not wait for them either.
+	patient, stop := context.WithTimeout(ctx, 30*time.Second)
+	defer stop()
+	for range 5 {
+		short, refused := &sdk.Document{Text: "!slow"}, &sdk.Document{Text: "!error"}
+		if err := p.Annotate(patient, short, refused); err != nil || short.Error != "" || refused.Error == "" {
+			t.Fatalf("got %v, with the errors %q and %q", err, short.Error, refused.Error)
+		}
 	}
 }

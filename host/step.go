@@ -14,12 +14,16 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc"
 )
 
+// longBytes is the size past which a document may keep a slow step busy for seconds.
+const longBytes = 64 << 10
+
 type step struct {
 	Step
 	written *config.Step
 	process supervisor.Step
 	// slots bounds the batches at work in the plugin. The others wait here, where no timeout runs.
-	slots chan struct{}
+	// Batches with a long document have longSlots, so that they never keep a short one waiting.
+	slots, longSlots chan struct{}
 
 	mistakes        config.Mistakes
 	opened, skipped bool
@@ -97,9 +101,13 @@ func (s *step) annotate(ctx context.Context, docs []*sdk.Document) (time.Duratio
 	if len(fit) == 0 {
 		return 0, nil
 	}
+	slots := s.slots
+	if slices.ContainsFunc(fit, func(d *sdk.Document) bool { return len(d.Text) > longBytes }) {
+		slots = s.longSlots
+	}
 	select {
-	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}

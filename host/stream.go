@@ -50,11 +50,11 @@ func (p *Pipeline) Stream(ctx context.Context, source Source, sink Sink) error {
 	context.AfterFunc(ctx, func() { input.close(ctx.Err()) })
 	go input.fill(source)
 
-	// The budget is taken in input order and given back once written. It has room to keep every step busy.
+	// The budget is taken in input order and given back once written. It is enough to keep every step busy.
 	width := max(1, p.workers)
 	batches := make(chan batch, width*len(p.steps)+1)
-	room := int64(cap(batches)) * largestBatch
-	budget := semaphore.NewWeighted(room)
+	limit := int64(cap(batches)) * largestBatch
+	budget := semaphore.NewWeighted(limit)
 	var end error
 	workers.Go(func() {
 		defer close(batches)
@@ -69,7 +69,7 @@ func (p *Pipeline) Stream(ctx context.Context, source Source, sink Sink) error {
 			if b.docs, weight, end = input.take(); end != nil {
 				return
 			}
-			b.weight, b.done = min(int64(weight), room), make(chan error, 1)
+			b.weight, b.done = min(int64(weight), limit), make(chan error, 1)
 			if end = budget.Acquire(ctx, b.weight); end != nil {
 				return
 			}

@@ -50,20 +50,6 @@ func Serve(p sdk.Plugin) {
 	})
 }
 
-// Headroom makes the garbage collector wait for about ten megabytes and a third of what is alive, until release
-// is called. By Go's own rule a process that streams documents would collect after every few batches, and one
-// with a large scratch space would double it. The reserve is never touched, so it takes no memory itself.
-func Headroom() (release func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	reserve, before := make([]byte, 32<<20), debug.SetGCPercent(33)
-	return func() {
-		debug.SetGCPercent(before)
-		runtime.KeepAlive(reserve)
-	}
-}
-
 // exitWithHost waits on standard input, a pipe that the host holds open and never writes to.
 // It ends however the host dies, even by SIGKILL.
 func exitWithHost(lifeline *os.File) {

@@ -36,8 +36,8 @@ type Step struct {
 	Timeout time.Duration
 
 	config sdk.Config
-	// company is shared by whole batches, and held alone while a batch's documents are tried one by one.
-	company sync.RWMutex
+	// isolation is shared by whole batches. After a crash it is held alone, so that the next crash has only one document to blame.
+	isolation sync.RWMutex
 
 	mu        sync.Mutex
 	client    *rpc.Client
@@ -212,14 +212,30 @@ func (s *Step) try(ctx context.Context, docs []*sdk.Document) error {
 
 // Annotate annotates or fails each document. An error means that the run cannot go on.
 func (s *Step) Annotate(ctx context.Context, docs []*sdk.Document) error {
-	s.company.RLock()
+	s.isolation.RLock()
 	err := s.try(ctx, docs)
-	s.company.RUnlock()
-	if err == nil || errors.As(err, new(stopError)) {
+	s.isolation.RUnlock()
+	switch {
+	case err == nil || errors.As(err, new(stopError)):
 		return err
+	case IsCrash(err):
+		return s.annotateAlone(ctx, docs)
+	case len(docs) == 1:
+		docs[0].Fail(err)
+		return nil
 	}
-	s.company.Lock()
-	defer s.company.Unlock()
+	for i := range docs {
+		if err := s.Annotate(ctx, docs[i:i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// annotateAlone tries each document with nothing else at work in the plugin.
+func (s *Step) annotateAlone(ctx context.Context, docs []*sdk.Document) error {
+	s.isolation.Lock()
+	defer s.isolation.Unlock()
 	for i, d := range docs {
 		err := s.try(ctx, docs[i:i+1])
 		for strike := 1; IsCrash(err) && strike < strikes; strike++ {
