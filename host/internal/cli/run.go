@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -71,6 +72,8 @@ func (t *transfer) addFlags(cmd *cobra.Command) {
 }
 
 func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []string) error {
+	t.read.Preamble = new(atomic.Pointer[string])
+	t.write.Preamble = t.read.Preamble
 	input, err := format.Open(inputs, t.read)
 	if err != nil {
 		return err

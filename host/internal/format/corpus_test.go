@@ -150,7 +150,8 @@ const sampleMedTxt = `<?xml version="1.0" encoding="UTF-8"?>
 
 func TestMedTxt(t *testing.T) {
 	d := read(t, "medtxt", sampleMedTxt)[0]
-	equal(t, show(d, "findings", "certainty")+" "+show(d, "entities", "tag", "type"), "肺炎/suspected 熱/positive 昨日/timex3/date")
+	equal(t, show(d, "findings", "certainty")+" "+show(d, "entities", "tag", "type"), "肺炎/suspected 熱/positive 昨日/timex3/date 肺炎/d/ 熱/d/")
+	equal(t, show(d, "entities", "label", "state"), "昨日/time/date 肺炎/disease/suspicious 熱/disease/")
 	contains(t, write(t, "medtxt", d),
 		`<article id="1" title="例"><timex3 type="date">昨日</timex3><d certainty="suspicious">肺炎</d>&amp;<d certainty="positive">熱</d></article>`)
 }

@@ -28,7 +28,7 @@ var formats = []*stream.Format{
 	{Name: "kytea", Extensions: []string{".kytea", ".full", ".part"}, Read: treebank.ReadKyTea, Write: treebank.WriteKyTea, Needs: "tokens", Corpus: true},
 	{Name: "brat", Extensions: []string{".ann"}, Read: markup.ReadBrat, Write: markup.WriteBrat, Corpus: true},
 	{Name: "medex", Extensions: []string{".medex"}, Read: markup.ReadMedEx, Write: markup.WriteMedEx, Needs: "findings", Corpus: true},
-	{Name: "medtxt", Extensions: []string{".xml", ".medtxt"}, Read: markup.ReadMedTxt, Write: markup.WriteMedTxt, Needs: "findings"},
+	{Name: "medtxt", Extensions: []string{".xml", ".medtxt"}, Read: markup.ReadMedTxt, Write: markup.WriteMedTxt},
 	{Name: "marked", Extensions: []string{".marked"}, Read: markup.ReadMarked, Corpus: true},
 	{Name: "wakati", Extensions: []string{".wakati"}, Write: treebank.WriteWakati, Needs: "tokens"},
 	{Name: "mecab", Extensions: []string{".mecab"}, Write: treebank.WriteMeCab, Needs: "tokens"},

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -22,7 +23,7 @@ import (
 var (
 	awkwardWords = []string{
 		"熱", "が", "𠮷田", "👨‍👩‍👧", "*", "+", "#", "@", "EOS", "_", "\"", "<", ">", "&", "&amp;", "<P>", "</N>", "/", `\`, `\␣`, `\t`, `\s`, "|", "-", "?", "a-b",
-		"熱-が", "a|b", "=", "%", "%20", ";;", ",", "1D", "New York", "_x000D_", "]]>",
+		"熱-が", "a|b", "=", "%", "%20", ";;", ",", "1D", "New York", "_x000D_", "]]>", "か\u3099", "\uFA19",
 	}
 	awkwardGaps = []string{"", "", "", " ", "  ", "\t", "　", "\n", "\r\n", "\u00a0", "\u2028"}
 	awkwardIDs  = []string{"1", "d1", "d1-1", "wiki1-2", "IR/1", "患者 1", "a%20b", "..", `"<&`}
@@ -35,6 +36,7 @@ func awkwardDocument(t *rapid.T, gaps []string) *sdk.Document {
 	var d corpus.Draft
 	sentences, tokens, phrases := d.NewLayer(corpus.SentenceSpec), d.NewLayer(corpus.JumanSpec), d.NewLayer(corpus.PhraseSpec)
 	predicates, findings := d.NewLayer(corpus.PredicateSpec), d.NewLayer(corpus.FindingSpec)
+	entities := d.NewLayer(corpus.EntitySpec)
 	for range count(0, 3) {
 		firstToken, firstPhrase := tokens.Len(), phrases.Len()
 		for range count(1, 3) {
@@ -43,13 +45,19 @@ func awkwardDocument(t *rapid.T, gaps []string) *sdk.Document {
 				d.Add(pick(gaps...))
 				r := d.Add(pick(awkwardWords...))
 				token := tokens.Add(r.Start, r.End).SetString("pos", pick("名詞", "動詞", "助詞", "接頭辞", "接尾辞", "特殊", "a-b c", ""))
-				for _, name := range corpus.MeCabFeatures[1:] {
+				for _, name := range append(corpus.MeCabFeatures[1:], "normal") {
 					token.SetString(name, pick("", pick(awkwardWords...)))
 				}
 			}
 			r := sdk.Range{Start: tokens.Ranges()[first].Start, End: d.Text.Len()}
 			phrases.Add(r.Start, r.End).SetString("relation", pick("D", "P"))
-			if count(0, 1) == 1 {
+			if count(0, 2) == 1 {
+				_, cut := utf8.DecodeLastRuneInString(d.Text.String())
+				if last := tokens.Ranges()[tokens.Len()-1]; last.End-last.Start == cut || count(0, 1) == 1 {
+					cut = 0
+				}
+				entities.Add(r.Start, r.End-cut).SetString("label", pick("PERSON", "人 名", "a:b>|"))
+			} else if count(0, 1) == 1 {
 				findings.Add(r.Start, r.End).SetString("certainty", pick(report.Certainties...))
 			}
 		}
@@ -118,9 +126,9 @@ func TestFormatsReadBackToTheSameLayers(t *testing.T) {
 		kept string
 		gaps []string
 	}{
-		"jsonl":  {"id sentences tokens phrases predicates findings", awkwardGaps},
-		"knp":    {"id sentences tokens phrases predicates", awkwardGaps},
-		"conllu": {"id sentences tokens phrases predicates", awkwardGaps},
+		"jsonl":  {"id sentences tokens phrases predicates entities findings", awkwardGaps},
+		"knp":    {"id sentences tokens phrases predicates entities", awkwardGaps},
+		"conllu": {"id sentences tokens phrases predicates entities", awkwardGaps},
 		"brat":   {"sentences tokens phrases predicates findings", awkwardGaps},
 		"kytea":  {"tokens", oneLine},
 		"medtxt": {"id findings", awkwardGaps},
@@ -133,7 +141,15 @@ func TestFormatsReadBackToTheSameLayers(t *testing.T) {
 				if name == "brat" {
 					docs = docs[:1] // a folder has its own order
 				}
+				for _, d := range docs {
+					if name == "kytea" { // whose tags end at the lemma
+						clear(d.Layer("tokens").Strings("normal"))
+					}
+				}
 				back := writeAndRead(t, name, docs...)
+				if name == "conllu" { // which has no empty sentence
+					docs = slices.DeleteFunc(docs, func(d *sdk.Document) bool { return d.Layer("tokens").Len() == 0 })
+				}
 				if len(back) != len(docs) {
 					rt.Fatalf("got %d documents from:\n%s", len(back), write(t, name, docs...))
 				}

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,17 @@ var bratFindings = map[string]string{
 	"p": "positive", "n": "negative",
 }
 
+// bratStructure are the types under which kaiseki writes layers whose spans are no entities.
+var bratStructure = []string{"sentences", "tokens", "gaps", "phrases", "predicates", "findings", "drugs", "measurements", bratTarget}
+
+// bratLayer returns the layer that a type of entity makes, apart from "entities".
+func bratLayer(kind string) string {
+	if _, ok := bratFindings[strings.ToLower(kind)]; ok {
+		return "findings"
+	}
+	return kind
+}
+
 type bratLine struct {
 	number int
 	id     string
@@ -45,6 +57,10 @@ type bratParser struct {
 	source   *stream.Source
 	document *sdk.Document
 	offsets  offset.Bytes
+	// shift is 1 where offsets count a byte order mark that the text has lost.
+	shift int
+	// labelled makes the layer "entities", with the types as labels, in place of a layer for each type.
+	labelled bool
 	entities map[string]bratEntity
 	// links says where each relation went, for its score.
 	links map[string]func() *sdk.Link
@@ -70,6 +86,8 @@ func ReadBrat(s *stream.Source) (stream.Decoder, error) {
 	if isAnn {
 		txt, ann = other, s
 	}
+	head, _ := txt.Head() // All reports any error
+	marked := bytes.HasPrefix(head, []byte("\uFEFF"))
 	text, err := txt.All()
 	var lines []bratLine
 	if err == nil {
@@ -80,7 +98,7 @@ func ReadBrat(s *stream.Source) (stream.Decoder, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	d, err := parseBrat(ann, text, lines)
+	d, err := parseBrat(ann, text, marked, lines)
 	if err != nil {
 		d = &sdk.Document{Text: text, Error: err.Error()}
 	}
@@ -119,18 +137,22 @@ func readBratLines(ann *stream.Source) (parsed []bratLine, err error) {
 	return parsed, err
 }
 
-func parseBrat(ann *stream.Source, text string, lines []bratLine) (*sdk.Document, error) {
+// parseBrat makes the document of a text, whose file had a byte order mark if it is marked.
+func parseBrat(ann *stream.Source, text string, marked bool, lines []bratLine) (*sdk.Document, error) {
 	// Entities come first, and notes last, as the others refer to them.
 	slices.SortStableFunc(lines, func(a, b bratLine) int {
 		order := func(l bratLine) int { return strings.IndexAny("#AMRT", (l.id + " ")[:1]) }
 		return order(b) - order(a)
 	})
 	p := &bratParser{source: ann}
-	err := p.parse(text, lines)
-	// Git and editors turn LF into CRLF, and leave the offsets as they were.
-	if lf := strings.ReplaceAll(text, "\r\n", "\n"); err != nil && (lf == text || p.parse(lf, lines) != nil) {
+	if err := p.fit(text, marked, lines); err != nil {
 		return nil, err
 	}
+	labelled := &bratParser{source: ann, shift: p.shift, labelled: true}
+	if err := labelled.parse(p.document.Text, lines); err != nil {
+		return nil, err
+	}
+	p.document.SetLayer(labelled.document.Layer("entities"))
 	for _, line := range p.left {
 		ann.In.Note("brat annotations left out (events, normalisations, equivalences, gaps inside an entity)", 1, ann.Place(line))
 	}
@@ -143,10 +165,30 @@ func parseBrat(ann *stream.Source, text string, lines []bratLine) (*sdk.Document
 	return p.document, nil
 }
 
+// fit parses the lines by the first way of counting offsets under which every entity has its words. brat counts a
+// byte order mark, which an editor may have added since; and Git and editors turn LF into CRLF and leave the offsets.
+func (p *bratParser) fit(text string, marked bool, lines []bratLine) (first error) {
+	shifts := []int{0}
+	if marked {
+		shifts = []int{1, 0}
+	}
+	for _, text := range slices.Compact([]string{text, strings.ReplaceAll(text, "\r\n", "\n")}) {
+		for _, p.shift = range shifts {
+			err := p.parse(text, lines)
+			if err == nil {
+				return nil
+			}
+			first = cmp.Or(first, err)
+		}
+	}
+	return first
+}
+
 func (p *bratParser) parse(text string, lines []bratLine) error {
 	p.document, p.offsets, p.left = &sdk.Document{Text: text}, offset.NewBytes(text), nil
 	p.entities, p.links = map[string]bratEntity{}, map[string]func() *sdk.Link{}
 	p.document.NewLayer(corpus.FindingSpec)
+	p.document.NewLayer(corpus.EntitySpec)
 	for _, line := range lines {
 		var err error
 		switch {
@@ -170,32 +212,43 @@ func (p *bratParser) parse(text string, lines []bratLine) error {
 	return nil
 }
 
-func (p *bratParser) entity(line bratLine) error {
+// extent returns the range from the first to the last of an entity's fragments, which may be listed in any order.
+func (p *bratParser) extent(line bratLine) (sdk.Range, error) {
 	text := p.document.Text
-	var whole sdk.Range
+	var fragments []sdk.Range
 	var parts []string
-	for i, fragment := range strings.Split(strings.Join(line.fields[1:], " "), ";") {
+	for fragment := range strings.SplitSeq(strings.Join(line.fields[1:], " "), ";") {
 		first, second, _ := strings.Cut(strings.TrimSpace(fragment), " ")
 		start, err1 := strconv.Atoi(first)
 		end, err2 := strconv.Atoi(second)
-		if err1 != nil || err2 != nil {
-			return errors.New("the entity's start and end must be whole numbers")
+		if err1 != nil || err2 != nil || start < 0 {
+			return sdk.Range{}, errors.New("the entity's start and end must be whole numbers")
 		}
-		r, err := p.offsets.Bytes(start, end)
-		switch {
-		case err != nil:
-			return fmt.Errorf("the entity is outside the text: %w", err)
-		case i == 0:
-			whole = r
-		case r.Start < whole.End:
-			return errors.New("the entity's fragments overlap or are out of order")
-		case !stream.Blank(text[whole.End:r.Start]):
+		r, err := p.offsets.Bytes(max(0, start-p.shift), end-p.shift)
+		if err != nil {
+			return r, fmt.Errorf("the entity is outside the text: %w", err)
+		}
+		fragments, parts = append(fragments, r), append(parts, text[r.Start:r.End])
+	}
+	trim := func(words string) string { return strings.TrimSpace(strings.TrimLeft(words, "\uFEFF")) }
+	if trim(strings.Join(parts, " ")) != trim(line.text) {
+		return sdk.Range{}, errors.New("the entity's words are not those at its offsets; the .txt file may have been edited since")
+	}
+	slices.SortFunc(fragments, func(a, b sdk.Range) int { return a.Start - b.Start })
+	whole := fragments[0]
+	for _, r := range fragments[1:] {
+		if r.Start > whole.End && !stream.Blank(text[whole.End:r.Start]) {
 			p.left = append(p.left, line.number)
 		}
-		whole.End, parts = r.End, append(parts, text[r.Start:r.End])
+		whole.End = max(whole.End, r.End)
 	}
-	if strings.TrimSpace(strings.Join(parts, " ")) != strings.TrimSpace(line.text) {
-		return errors.New("the entity's words are not those at its offsets; the .txt file may have been edited since")
+	return whole, nil
+}
+
+func (p *bratParser) entity(line bratLine) error {
+	whole, err := p.extent(line)
+	if err != nil {
+		return err
 	}
 	if _, ok := p.entities[line.id]; ok {
 		return errors.New("another entity has the same id")
@@ -203,8 +256,14 @@ func (p *bratParser) entity(line bratLine) error {
 	name := corpus.UnescapePercent(line.fields[0])
 	certainty, isFinding := bratFindings[strings.ToLower(name)]
 	switch {
-	case name == bratTarget:
+	case name == bratTarget, p.labelled && slices.Contains(bratStructure, name):
 		p.entities[line.id] = bratEntity{Span: sdk.Span{Range: whole}}
+		return nil
+	case p.labelled:
+		l := p.document.Layer("entities")
+		if p.entities[line.id] = (bratEntity{l.Add(whole.Start, whole.End), l}); name != l.Name() {
+			p.entities[line.id].SetString("label", name)
+		}
 		return nil
 	case isFinding:
 		name = "findings"
@@ -256,6 +315,9 @@ func (p *bratParser) attribute(line bratLine) error {
 				name, value = "certainty", "suspected"
 			}
 		}
+	}
+	if p.labelled && strings.EqualFold(name, "state") {
+		name = "state"
 	}
 	if value == "" {
 		return jsonl.SetAttribute(e.layer, e.Span, name, "true")

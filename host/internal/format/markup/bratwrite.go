@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,6 +68,7 @@ func fileName(id string) string {
 type bratEncoder struct {
 	text    string
 	offsets offset.Runes
+	shift   int32 // 1 if the .txt file gets a byte order mark, which brat counts
 	lines   []byte
 	counts  map[string]int // by the prefix of an id
 }
@@ -87,7 +89,7 @@ func (e *bratEncoder) entity(kind string, r sdk.Range) string {
 		if i := strings.IndexAny(e.text[start:r.End], "\r\n"); i >= 0 {
 			end = start + i
 		}
-		fragments, words = append(fragments, fmt.Sprint(e.offsets[start], e.offsets[end])), append(words, e.text[start:end])
+		fragments, words = append(fragments, fmt.Sprint(e.offsets[start]+e.shift, e.offsets[end]+e.shift)), append(words, e.text[start:end])
 		if end == r.End {
 			return e.add("T", kind, " ", strings.Join(fragments, ";"), "\t", strings.Join(words, " "))
 		}
@@ -95,30 +97,55 @@ func (e *bratEncoder) entity(kind string, r sdk.Range) string {
 	}
 }
 
+// A bratSpan is an entity of the .ann file.
+type bratSpan struct {
+	id         string
+	attributes []string // their names, in lower case
+	links      []sdk.Link
+}
+
 // bratAnnotations returns the .ann file for d: of one layer, or with "" of all.
 func bratAnnotations(d *sdk.Document, layer string) []byte {
 	e := &bratEncoder{text: d.Text, offsets: offset.Runes(nil).Of(d.Text), counts: map[string]int{}}
-	type linked struct {
-		id    string
-		links []sdk.Link
+	if strings.HasPrefix(d.Text, "\uFEFF") {
+		e.shift = 1
 	}
-	var sources []linked
-	targets := map[sdk.Range]string{}
-	for _, l := range d.Layers() {
+	// Reading makes a span of "entities" and one of another layer from a single line, so such a pair shares one.
+	type twin struct {
+		layer string
+		sdk.Range
+	}
+	var sources []*bratSpan
+	twins, targets := map[twin]*bratSpan{}, map[sdk.Range]string{}
+	layers := slices.Clone(d.Layers())
+	if entities := d.Layer("entities"); entities != nil {
+		layers = slices.Insert(slices.DeleteFunc(layers, func(l *sdk.Layer) bool { return l == entities }), 0, entities)
+	}
+	for _, l := range layers {
 		spec := l.Spec()
 		if layer != "" && spec.Name != layer {
 			continue
 		}
-		kind := cmp.Or(map[string]string{"findings": "Disease"}[spec.Name], corpus.EscapePercent(spec.Name, ""))
 		var columns jsonl.Encoder
 		columns.TakeColumns(l)
 		for span := range l.All() {
-			id := e.entity(kind, span.Range)
-			e.attributes(id, span, spec, columns.Columns)
-			if targets[span.Range] == "" {
-				targets[span.Range] = id
+			written := twins[twin{spec.Name, span.Range}]
+			if delete(twins, twin{spec.Name, span.Range}); written == nil {
+				written = &bratSpan{}
+				kind := cmp.Or(map[string]string{"findings": "Disease"}[spec.Name], spec.Name)
+				if label := span.String("label"); spec.Name == "entities" && label != "" && label != kind && !slices.Contains(bratStructure, label) {
+					kind, written.attributes = label, []string{"label"}
+					twins[twin{bratLayer(label), span.Range}] = written
+				}
+				written.id, sources = e.entity(corpus.EscapePercent(kind, ""), span.Range), append(sources, written)
 			}
-			sources = append(sources, linked{id, span.Links()})
+			e.attributes(written, span, spec, columns.Columns)
+			if targets[span.Range] == "" {
+				targets[span.Range] = written.id
+			}
+			if !slices.Equal(written.links, span.Links()) {
+				written.links = slices.Concat(written.links, span.Links())
+			}
 		}
 	}
 	for _, from := range sources {
@@ -135,9 +162,14 @@ func bratAnnotations(d *sdk.Document, layer string) []byte {
 	return e.lines
 }
 
-func (e *bratEncoder) attributes(id string, span sdk.Span, spec sdk.LayerSpec, columns []jsonl.Column) {
+func (e *bratEncoder) attributes(written *bratSpan, span sdk.Span, spec sdk.LayerSpec, columns []jsonl.Column) {
 	var note []byte
+	id, shared := written.id, written.attributes
 	for c, a := range spec.Attributes {
+		if slices.Contains(shared, strings.ToLower(a.Name)) || columns[c].Append(nil, span.Index()) == nil {
+			continue
+		}
+		written.attributes = append(written.attributes, strings.ToLower(a.Name))
 		name := corpus.EscapePercent(a.Name, "")
 		if spec.Name == "findings" && name == "certainty" {
 			name = "Certainty"

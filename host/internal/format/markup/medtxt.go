@@ -12,15 +12,39 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format/display"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
-// medtxtTags are MedTxt's inline tags other than d. They make the layer "entities".
-var medtxtTags = []string{"a", "f", "c", "timex3", "t-test", "t-key", "t-val", "m-key", "m-val", "r", "cc", "p"}
+// A medtxtTag is an inline tag of MedTxt, as its DTD has it.
+type medtxtTag struct {
+	name, label string
+	// attribute holds an entity's state, which is one of values. If the DTD requires it, the last of them is the vaguest.
+	attribute string
+	values    []string
+	required  bool
+}
+
+var (
+	medtxtStates = []string{"scheduled", "executed", "negated", "other"}
+	medtxtTags   = []medtxtTag{
+		{"d", "disease", "certainty", []string{"positive", "suspicious", "negative", "general"}, false},
+		{name: "a", label: "anatomy"},
+		{name: "f", label: "feature"},
+		{name: "c", label: "change"},
+		{"timex3", "time", "type", []string{"date", "time", "duration", "set", "age", "med", "misc"}, true},
+		{"t-test", "test", "state", medtxtStates, true},
+		{"t-key", "test_item", "state", medtxtStates, false},
+		{name: "t-val", label: "test_value"},
+		{"m-key", "drug", "state", medtxtStates, true},
+		{"m-val", "dose", "state", medtxtStates, false},
+		{"r", "treatment", "state", medtxtStates, true},
+		{"cc", "context", "state", medtxtStates, true},
+		{name: "p", label: "pending"},
+	}
+)
 
 // ParseCertainty takes the names that corpora and people use. None is positive.
 func ParseCertainty(name string) (string, error) {
@@ -44,6 +68,9 @@ type medtxtReader struct {
 	count int
 	empty bool // so far
 	known bool // an element of MedTxt has been seen
+	// preamble is the XML before the first article, and open the elements that it leaves open.
+	preamble []byte
+	open     []string
 }
 
 // ReadMedTxt reads MedTxt's XML.
@@ -97,8 +124,34 @@ func (r *medtxtReader) next() (*sdk.Document, error) {
 		r.empty = r.empty && isText && stream.Blank(string(text))
 		e, _ := token.(xml.StartElement)
 		if r.known = r.known || strings.HasPrefix(e.Name.Local, "article"); e.Name.Local == "article" {
+			if to := r.In.Options.Preamble; to != nil && r.count == 0 && !r.In.Several && slices.Equal(r.open, []string{"root", "articles"}) {
+				to.Store(new(string(r.preamble)))
+			}
 			return r.article(e)
 		}
+		if r.count == 0 && len(r.preamble) < sdk.MaxDocumentBytes {
+			r.keep(token)
+		}
+	}
+}
+
+// keep adds a token to the preamble. MedTxt's validator demands that a tagged file has that of the bare one, to the space.
+func (r *medtxtReader) keep(token xml.Token) {
+	switch token := token.(type) {
+	case xml.StartElement:
+		r.open, r.preamble = append(r.open, token.Name.Local), append(r.preamble, "<"+token.Name.Local...)
+		for _, a := range token.Attr {
+			r.preamble = append(r.preamble, XMLAttribute(a.Name.Local, a.Value)...)
+		}
+		r.preamble = append(r.preamble, '>')
+	case xml.EndElement:
+		r.open, r.preamble = r.open[:len(r.open)-1], append(r.preamble, "</"+token.Name.Local+">"...)
+	case xml.CharData:
+		if len(r.open) > 0 {
+			r.preamble = AppendXML(r.preamble, string(token))
+		}
+	case xml.Directive:
+		r.preamble = append(r.preamble, "<!"+string(token)+">\n"...)
 	}
 }
 
@@ -114,11 +167,8 @@ func (r *medtxtReader) article(article xml.StartElement) (*sdk.Document, error) 
 		}
 	}
 	d.NewLayer(corpus.FindingSpec)
-	type opened struct {
-		layer *sdk.Layer // nil for a tag that makes no span
-		index int
-	}
-	var open []opened
+	d.NewLayer(corpus.EntitySpec)
+	var open [][]opened // for each open tag
 	for {
 		token, err := r.token()
 		if err != nil {
@@ -134,8 +184,7 @@ func (r *medtxtReader) article(article xml.StartElement) (*sdk.Document, error) 
 			if len(open) == jsonl.MaxNames {
 				return nil, r.ErrorAt(r.line(), fmt.Errorf("tags are nested over %d deep", jsonl.MaxNames))
 			}
-			l := r.openTag(&d, token)
-			open = append(open, opened{l, l.Len() - 1})
+			open = append(open, r.openTag(&d, token))
 		case xml.EndElement:
 			if len(open) == 0 {
 				done, err := d.Finish()
@@ -144,40 +193,46 @@ func (r *medtxtReader) article(article xml.StartElement) (*sdk.Document, error) 
 				}
 				return done, nil
 			}
-			if tag := open[len(open)-1]; tag.layer != nil {
-				tag.layer.Ranges()[tag.index].End = d.Text.Len()
+			for _, span := range open[len(open)-1] {
+				span.layer.Ranges()[span.index].End = d.Text.Len()
 			}
 			open = open[:len(open)-1]
 		}
 	}
 }
 
-// openTag starts a span, and returns its layer.
-func (r *medtxtReader) openTag(d *corpus.Draft, e xml.StartElement) *sdk.Layer {
+// opened is a span whose end is not known yet.
+type opened struct {
+	layer *sdk.Layer
+	index int
+}
+
+// openTag starts a tag's spans: an entity and, for a disease, a finding too.
+func (r *medtxtReader) openTag(d *corpus.Draft, e xml.StartElement) []opened {
 	value := func(name string) string {
 		if i := slices.IndexFunc(e.Attr, func(a xml.Attr) bool { return a.Name.Local == name }); i >= 0 {
 			return e.Attr[i].Value
 		}
 		return ""
 	}
-	at := d.Text.Len()
-	switch name := strings.ToLower(e.Name.Local); {
-	case name == "d":
-		certainty, err := ParseCertainty(value("certainty"))
-		if err != nil {
-			d.Fail(r.ErrorAt(r.line(), err))
-		}
-		d.Layer("findings").Add(at, at).SetString("certainty", certainty)
-		return d.Layer("findings")
-	case slices.Contains(medtxtTags, name):
-		if d.Layer("entities") == nil {
-			d.NewLayer(sdk.LayerSpec{Name: "entities"})
-		}
-		d.Layer("entities").Add(at, at).SetString("tag", name).SetString("type", value("type")).SetString("state", value("state"))
-		return d.Layer("entities")
+	i := slices.IndexFunc(medtxtTags, func(t medtxtTag) bool { return strings.EqualFold(t.name, e.Name.Local) })
+	if i < 0 {
+		r.In.Note("tags left out because MedTxt has none of their name", 1, r.Place(r.line()))
+		return nil
 	}
-	r.In.Note("tags left out because MedTxt has none of their name", 1, r.Place(r.line()))
-	return nil
+	tag, at, entities, findings := medtxtTags[i], d.Text.Len(), d.Layer("entities"), d.Layer("findings")
+	entities.Add(at, at).SetString("label", tag.label).SetString("tag", tag.name).SetString("type", value("type")).
+		SetString("state", cmp.Or(strings.ToLower(value(tag.attribute)), value("state")))
+	spans := []opened{{entities, entities.Len() - 1}}
+	if tag.name != "d" {
+		return spans
+	}
+	certainty, err := ParseCertainty(value("certainty"))
+	if err != nil {
+		d.Fail(r.ErrorAt(r.line(), err))
+	}
+	findings.Add(at, at).SetString("certainty", certainty)
+	return append(spans, opened{findings, findings.Len() - 1})
 }
 
 // AppendXML escapes an element's text. What XML cannot hold becomes U+FFFD, which keeps the offsets.
@@ -211,51 +266,4 @@ func XMLAttribute(name, value string) string {
 	var escaped strings.Builder
 	_ = xml.EscapeText(&escaped, []byte(value)) // a Builder cannot fail
 	return " " + name + `="` + escaped.String() + `"`
-}
-
-// WriteMedTxt writes MedTxt's XML.
-func WriteMedTxt(out *stream.Output) (stream.Encoder, error) {
-	out.Print(xml.Header, "<root>\n<metadata><name/><dataset/><language>ja</language><creator>kaiseki</creator><version>",
-		string(AppendXML(nil, out.Version)), "</version><release-date/><origin/></metadata>\n<articles>\n")
-	plain := func(text string) { out.Buffer = AppendXML(out.Buffer, text) }
-	encode := func(d *sdk.Document) error {
-		title := ""
-		if i := slices.IndexFunc(d.Meta, func(f sdk.Field) bool { return f.Name == "title" }); i >= 0 {
-			title = jsonl.FieldText(d.Meta[i].Value)
-		}
-		var spans []sdk.Span
-		if !out.WarnIfFailed(d) {
-			spans = slices.Collect(d.Layer("findings").All())
-			for entity := range d.Layer("entities").All() {
-				if slices.Contains(medtxtTags, entity.String("tag")) {
-					spans = append(spans, entity)
-				}
-			}
-		}
-		if strings.ContainsFunc(d.Text, OutsideXML) {
-			out.WarnAbout(d, "control characters became U+FFFD, as XML cannot hold them")
-		}
-		out.Print("<article", XMLAttribute("id", d.ID), XMLAttribute("title", title), ">")
-		display.Inline(out, d, spans, plain, func(span sdk.Span) {
-			name := "d"
-			if slices.Contains(medtxtTags, span.String("tag")) {
-				name = span.String("tag")
-			}
-			out.Print("<", name)
-			for _, attribute := range []string{"certainty", "type", "state"} {
-				if value := span.String(attribute); value != "" {
-					out.Print(XMLAttribute(attribute, cmp.Or(map[string]string{"suspected": "suspicious"}[value], value)))
-				}
-			}
-			out.Print(">")
-			plain(span.Text())
-			out.Print("</", name, ">")
-		})
-		out.Print("</article>\n")
-		return nil
-	}
-	return stream.Encoder{Encode: encode, Finish: func() error {
-		out.Print("</articles>\n</root>\n")
-		return nil
-	}}, nil
 }

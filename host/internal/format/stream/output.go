@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -28,6 +29,8 @@ type WriteOptions struct {
 	Warn func(string)
 	// AddFile takes each file of an output that is a folder. See IsFolder.
 	AddFile func(name string, content []byte) error
+	// Preamble is shared with the input's ReadOptions. A format whose header describes the corpus keeps it this way.
+	Preamble *atomic.Pointer[string]
 }
 
 // IsFolder reports whether Path is to be a folder, filled through AddFile, and not one file.

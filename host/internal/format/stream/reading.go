@@ -21,6 +21,8 @@ type ReadOptions struct {
 	Stdin io.Reader
 	// StdinName, if set, is the name of the file that Stdin holds, for messages and its extension.
 	StdinName string
+	// Preamble, if set, takes what the input's file holds before its first document. See [WriteOptions].
+	Preamble *atomic.Pointer[string]
 }
 
 // A Reading is what the sources of one input share.

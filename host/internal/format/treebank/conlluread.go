@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -32,7 +31,7 @@ const (
 )
 
 // udMiscTags are the attributes of a token that go in MISC, by their key there.
-var udMiscTags = [][2]string{{"CForm", "cform"}, {"CType", "ctype"}, {"Reading", "reading"}}
+var udMiscTags = [][2]string{{"CForm", "cform"}, {"CType", "ctype"}, {"Normal", "normal"}, {"Reading", "reading"}}
 
 // comment splits a line such as "# sent_id = 1".
 func comment(line string) (key, value string, ok bool) {
@@ -65,7 +64,7 @@ func ReadCoNLLU(s *stream.Source) (stream.Decoder, error) {
 	}
 	return eachBlock(lines, classify, func() corpusParser {
 		p := &conlluParser{source: s, byID: map[udWordID]int{}}
-		p.sentences, p.tokens = p.NewLayer(corpus.SentenceSpec), p.NewLayer(sdk.LayerSpec{Name: "tokens"})
+		p.sentences, p.entities, p.tokens = p.NewLayer(corpus.SentenceSpec), p.NewLayer(corpus.EntitySpec), p.NewLayer(sdk.LayerSpec{Name: "tokens"})
 		return p
 	}), err
 }
@@ -90,7 +89,15 @@ func (w udWord) misc(key string) (value string, ok bool) {
 	return "", false
 }
 
-var miscEscape = regexp.MustCompile(`\\(?:[strnp\\]|u[0-9A-Fa-f]{4})`)
+// exact returns a column's value or, where the writer had to fill the column with another, the one in MISC.
+func (w udWord) exact(name string, column int) string {
+	if value, ok := w.misc(exactKey(name)); ok {
+		return unset(value)
+	}
+	return unset(w.columns[column])
+}
+
+var miscEscape = regexp.MustCompile(`\\(?:[strnp\\]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})`)
 
 func unescapeMisc(value string) string {
 	if !strings.Contains(value, `\`) {
@@ -100,7 +107,8 @@ func unescapeMisc(value string) string {
 		if i := strings.IndexByte(`strnp\`, escape[1]); i >= 0 {
 			return " \t\r\n|\\"[i : i+1]
 		}
-		return string(jsonl.HexRune(escape[2:]))
+		r, _ := strconv.ParseInt(escape[2:], 16, 32)
+		return string(rune(r))
 	})
 }
 
@@ -108,6 +116,7 @@ type conlluParser struct {
 	corpus.Draft
 	source            *stream.Source
 	sentences, tokens *sdk.Layer
+	entities          *sdk.Layer
 	words             []udWord // one for each token, and then those of the unfinished sentence
 	byID              map[udWordID]int
 	// layers are those that kaiseki wrote. If it did, UPOS and the tree only restate them.
@@ -235,7 +244,7 @@ func (p *conlluParser) setTags(token sdk.Span, w udWord) {
 		}
 	}
 	if p.layers == nil {
-		set("pos", unset(w.columns[udUPOS])) // unless XPOS has one
+		set("pos", w.exact("upos", udUPOS)) // unless XPOS has one
 	}
 	for _, tag := range udTags(w.columns) {
 		if exact, ok := w.misc(exactKey(tag[0])); ok {
@@ -248,9 +257,9 @@ func (p *conlluParser) setTags(token sdk.Span, w udWord) {
 		set(tag[1], value)
 	}
 	if p.layers == nil {
-		set("upos", unset(w.columns[udUPOS]))
+		set("upos", w.exact("upos", udUPOS))
 		set("feats", unset(w.columns[udFeats]))
-		set("deprel", unset(w.columns[udDeprel]))
+		set("deprel", w.exact("deprel", udDeprel))
 	}
 }
 
@@ -266,6 +275,9 @@ func (p *conlluParser) finish() (*sdk.Document, int, error) {
 		if slices.Contains(p.layers, spec.Name) {
 			p.NewLayer(spec)
 		}
+	}
+	if p.addEntities(); p.layers != nil && !slices.Contains(p.layers, "entities") {
+		p.RemoveLayer("entities")
 	}
 	phrases := p.phraseExtents()
 	for t, w := range p.words {
@@ -305,7 +317,7 @@ func (p *conlluParser) link(t int, extents map[int]sdk.Range) bool {
 		found = found && ok
 		return target
 	}
-	if head := unset(w.columns[udHead]); p.layers == nil && head != "" && head != "0" {
+	if head := w.exact("head", udHead); p.layers == nil && head != "" && head != "0" {
 		p.tokens.At(t).AddLink(sdk.Link{Role: "head", Range: tokens[find(head)]})
 	}
 	if r, ok := extents[t]; ok && p.Layer("phrases") != nil {
@@ -317,9 +329,10 @@ func (p *conlluParser) link(t int, extents map[int]sdk.Range) bool {
 	}
 	if _, ok := w.misc("Predicate"); ok && p.Layer("predicates") != nil {
 		predicate := p.Layer("predicates").Add(tokens[t].Start, tokens[t].End)
+		setPredicateAttributes(predicate, w)
 		arguments, _ := w.misc("Arguments")
 		for argument := range strings.SplitSeq(arguments, ",") {
-			if role, reference, ok := strings.Cut(argument, ":"); ok && slices.Contains(corpus.PredicateSpec.Roles, role) {
+			if role, reference, ok := strings.Cut(argument, ":"); ok && knpCases[role] != "" {
 				predicate.AddLink(sdk.Link{Role: role, Range: tokens[find(reference)]})
 			}
 		}

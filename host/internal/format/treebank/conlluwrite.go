@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -18,35 +20,44 @@ type conlluWriter struct {
 	*juman.Syntax
 	// treebank says that the tokens have their own UPOS or heads, as when they were read from one.
 	treebank bool
-	count    int // of sentences
+	count    int              // of sentences
+	wordless int              // documents
+	entities map[int][]string // their MISC entries, by token
 }
 
 // WriteCoNLLU writes CoNLL-U.
 func WriteCoNLLU(out *stream.Output) (stream.Encoder, error) {
 	w := &conlluWriter{Output: out}
-	return stream.Encoder{Encode: w.document}, nil
+	return stream.Encoder{Encode: w.document, Finish: func() error {
+		if w.wordless > 0 && out.Warn != nil {
+			out.Warn(fmt.Sprintf("documents left out because they have no word, and CoNLL-U has no empty sentence: %d", w.wordless))
+		}
+		return nil
+	}}, nil
 }
 
 func (w *conlluWriter) document(d *sdk.Document) (err error) {
-	w.Print("# newdoc id = ", corpus.EscapePercent(d.ID, ""), "\n")
 	if w.WarnIfFailed(d) {
-		d = &sdk.Document{Text: d.Text}
+		return nil
 	}
 	if w.Syntax, err = NewSyntax(withoutSpaceTokens(d)); err != nil {
 		return err
 	}
+	if len(w.Sentences) == 0 {
+		w.wordless++
+		return nil
+	}
+	w.Print("# newdoc id = ", norm.NFC.String(corpus.EscapePercent(d.ID, "")), "\n")
+	w.markEntities(d)
 	_, w.treebank = w.Tokens.Spec().Attribute("upos")
 	if w.treebank = w.treebank || w.Tokens.HasLinks(); !w.treebank {
 		w.Print("# kaiseki_layers = sentences tokens")
-		for _, name := range []string{"phrases", "predicates"} {
+		for _, name := range []string{"phrases", "predicates", "entities"} {
 			if d.Layer(name) != nil {
 				w.Print(" ", name)
 			}
 		}
 		w.Print("\n")
-	}
-	if len(w.Sentences) == 0 {
-		w.Print("# kaiseki_text = ", escapeMisc(d.Text), "\n\n")
 	}
 	for _, s := range w.Sentences {
 		w.sentence(s)
@@ -76,7 +87,7 @@ func (w *conlluWriter) sentence(s juman.Sentence) {
 	}
 	w.Print("\n")
 	units := w.Bunsetsu(s)
-	heads, relations := w.tree(s, units)
+	tree := w.tree(s, units)
 	for t := s.First; t < s.End; t++ {
 		token := w.Tokens.At(t)
 		xpos := token.String("pos")
@@ -84,10 +95,13 @@ func (w *conlluWriter) sentence(s juman.Sentence) {
 			xpos += "-" + subpos
 		}
 		columns := []string{
-			strconv.Itoa(t - s.First + 1), udColumn(w.Surface(t)), udColumn(token.String("lemma")), udTag(w.upos(t)), udTag(xpos),
-			udTag(token.String("feats")), udTag(heads[t-s.First]), udTag(relations[t-s.First]), "_",
+			strconv.Itoa(t - s.First + 1), udColumn(w.Surface(t)), udColumn(token.String("lemma")), w.upos(t), udTag(xpos),
+			udTag(token.String("feats")), strconv.Itoa(tree[t-s.First].head + 1), tree[t-s.First].relation, "_",
 		}
-		misc := slices.Concat(w.tagMisc(t, columns), w.structureMisc(t, s, units))
+		misc := slices.Concat(w.tagMisc(t, columns), w.structureMisc(t, s, units), w.entities[t])
+		if tree[t-s.First].guessed {
+			misc = append(misc, exactKey("head")+"=_")
+		}
 		slices.Sort(misc)
 		w.Print(strings.Join(columns, "\t"), "\t", cmp.Or(strings.Join(misc, "|"), "_"), "\n")
 		w.Spill()
@@ -95,36 +109,56 @@ func (w *conlluWriter) sentence(s juman.Sentence) {
 	w.Print("\n")
 }
 
+var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
+
+// upos returns a word's own universal tag, or else the nearest to its part of speech.
 func (w *conlluWriter) upos(t int) string {
 	token := w.Tokens.At(t)
-	if w.treebank || w.POS[t] == "" {
-		return token.String("upos")
+	if own := token.String("upos"); own != "" {
+		return udTag(own)
+	}
+	if slices.Contains(universalTags, w.POS[t]) {
+		return w.POS[t]
 	}
 	return juman.UniversalTag(w.POS[t], token.String("subpos"))
 }
 
-// tree returns each word's HEAD and DEPREL: its own, or as the sentence's bunsetsu imply.
-func (w *conlluWriter) tree(s juman.Sentence, units []juman.Bunsetsu) (heads, relations []string) {
-	heads, relations = make([]string, s.End-s.First), make([]string, s.End-s.First)
-	attach := func(t, head int, relation string) {
-		heads[t-s.First], relations[t-s.First] = strconv.Itoa(head-s.First+1), relation
-	}
-	if w.treebank {
-		for t := s.First; t < s.End; t++ {
-			token := w.Tokens.At(t)
-			if relation := token.String("deprel"); relation != "" {
-				attach(t, s.First-1, relation)
-			}
-			for _, link := range token.Links() {
-				if head, ok := w.TokenAt(link.Range); ok && link.Role == "head" && s.First <= head && head < s.End {
-					attach(t, head, token.String("deprel"))
-				}
-			}
-		}
-	} else {
+// An arc is a word's HEAD, as an index in its sentence or -1, and its DEPREL.
+type arc struct {
+	head     int
+	relation string
+	guessed  bool // in a treebank, the word has no such head of its own
+}
+
+// tree returns a sentence's tree: its words' own, or the one that its bunsetsu imply. CoNLL-U
+// demands a single root, so any other word without a head depends on it, by the unspecified relation.
+func (w *conlluWriter) tree(s juman.Sentence, units []juman.Bunsetsu) []arc {
+	tree := slices.Repeat([]arc{{head: -1}}, s.End-s.First)
+	attach := func(t, head int, relation string) { tree[t-s.First] = arc{head: head - s.First, relation: relation} }
+	if !w.treebank {
 		w.UniversalTree(s, units, attach)
 	}
-	return heads, relations
+	root := -1
+	for t := s.First; t < s.End; t++ {
+		token := w.Tokens.At(t)
+		for _, link := range token.Links() {
+			if head, ok := w.TokenAt(link.Range); ok && link.Role == "head" && s.First <= head && head < s.End && head != t {
+				attach(t, head, udTag(cmp.Or(token.String("deprel"), "dep")))
+			}
+		}
+		if tree[t-s.First].head < 0 && (root < 0 || w.Tokens.At(root).String("deprel") != "root") {
+			root = t
+		}
+	}
+	for i := range tree {
+		if tree[i].head < 0 {
+			tree[i] = arc{root - s.First, "dep", w.treebank}
+		}
+	}
+	if root >= 0 {
+		tree[root-s.First] = arc{head: -1, relation: "root"}
+	}
+	return tree
 }
 
 // tagMisc returns the MISC entries for a word's tags and white space.
@@ -137,6 +171,11 @@ func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
 	for _, tag := range udTags(columns) {
 		if value := token.String(tag[0]); value != tag[1] {
 			add(exactKey(tag[0]), value)
+		}
+	}
+	for name, column := range map[string]int{"upos": udUPOS, "deprel": udDeprel} {
+		if value := token.String(name); w.treebank && value != columns[column] {
+			add(exactKey(name), cmp.Or(value, "_"))
 		}
 	}
 	for _, tag := range udMiscTags {
@@ -177,7 +216,7 @@ func (w *conlluWriter) structureMisc(t int, s juman.Sentence, units []juman.Buns
 	}
 	var arguments []string
 	for _, link := range predicate.Links() {
-		if target, ok := w.TokenAt(link.Range); ok && slices.Contains(corpus.PredicateSpec.Roles, link.Role) {
+		if target, ok := w.TokenAt(link.Range); ok && knpCases[link.Role] != "" {
 			i := w.SentenceOf(target)
 			reference := strconv.Itoa(target - w.Sentences[i].First + 1)
 			if w.Sentences[i] != s {
@@ -189,22 +228,25 @@ func (w *conlluWriter) structureMisc(t int, s juman.Sentence, units []juman.Buns
 	if arguments != nil {
 		misc = append(misc, "Arguments="+strings.Join(arguments, ","))
 	}
-	return append(misc, "Predicate=Yes")
+	return append(misc, predicateMisc(predicate)...)
 }
 
 // udColumn returns the nearest thing to text that FORM or LEMMA can hold, and udTag that any other column can.
 func udColumn(text string) string {
-	return cmp.Or(strings.Join(strings.FieldsFunc(text, corpus.Awkward), " "), "_")
+	return cmp.Or(strings.Join(strings.FieldsFunc(norm.NFC.String(text), corpus.Awkward), " "), "_")
 }
 
 func udTag(text string) string { return strings.ReplaceAll(udColumn(text), " ", "_") }
 
 func escapeMisc(value string) string {
 	var escaped strings.Builder
+	normal := norm.NFC.IsNormalString(value) // as the whole file must be
 	for _, r := range value {
 		if i := strings.IndexRune(" \t\r\n|\\", r); i >= 0 {
 			escaped.WriteString(`\` + `strnp\`[i:i+1])
-		} else if corpus.Awkward(r) {
+		} else if !normal && r > 0xFFFF {
+			fmt.Fprintf(&escaped, `\U%08X`, r)
+		} else if !normal || corpus.Awkward(r) {
 			fmt.Fprintf(&escaped, `\u%04X`, r)
 		} else {
 			escaped.WriteRune(r)

@@ -51,7 +51,7 @@ func cutKyTeaTags(s, ends string) (tags []string, rest string) {
 
 func parseFull(line string) (units []kyteaUnit, err error) {
 	for line = strings.TrimLeft(line, " "); line != ""; line = strings.TrimLeft(line, " ") {
-		u := kyteaUnit{mark: '|'}
+		u, before := kyteaUnit{mark: '|'}, line
 		u.text, line = cutKyTea(line, " /|")
 		if u.text == "" && line[0] == '|' {
 			u.text, line = "|", line[1:]
@@ -59,7 +59,7 @@ func parseFull(line string) (units []kyteaUnit, err error) {
 		if u.tags, line = cutKyTeaTags(line, " "); u.text == "" {
 			return nil, errors.New(`a tag has no word before it; write a slash in the text as \/`)
 		}
-		if line != "" && line[0] != ' ' {
+		if line != "" && line[0] != ' ' || runsOn(before[:len(before)-len(line)]) {
 			return nil, errors.New(`partial annotation needs one of |, - and a space between every two characters; in full annotation, write a bar in a word as \|`)
 		}
 		units = append(units, u)
@@ -67,12 +67,21 @@ func parseFull(line string) (units []kyteaUnit, err error) {
 	return units, nil
 }
 
-// parsePartial returns nil unless every gap of the line has one mark.
+// runsOn reports whether a word's tags hold a bare bar, as those of a line of partial annotation with a slip in it do.
+func runsOn(word string) bool {
+	for _, tags := cutKyTea(word, "/"); tags != ""; {
+		var tag string
+		if tag, tags = cutKyTea(tags[1:], "/|"); strings.HasPrefix(tags, "|") && (tag != "" || len(tags) > 1 && tags[1] != '/') {
+			return true
+		}
+	}
+	return false
+}
+
+// parsePartial returns nil unless every gap of the line has one mark. KyTea itself escapes nothing
+// when it writes this notation, so a mark that stands where a character must is that character.
 func parsePartial(line string) (units []kyteaUnit) {
 	for line = strings.TrimRight(line, " "); line != ""; {
-		if strings.IndexByte("|-? /", line[0]) >= 0 {
-			return nil
-		}
 		if len(line) > 1 {
 			line = strings.TrimPrefix(line, `\`)
 		}
