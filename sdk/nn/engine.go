@@ -1,45 +1,147 @@
 package nn
 
 import (
+	"errors"
+	"sync"
+	"unsafe"
+
 	"gorgonia.org/tensor"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/nn/internal/kernel"
 )
 
-type packed = kernel.Packed
+// A Multiplier is a tensor engine that layers can run on. Their operands are float32 matrices, which last only
+// for the call. The strides of an operand say how it lies: it may be a transpose. The rows of c lie end to end.
+type Multiplier interface {
+	tensor.Engine
+	tensor.MatMuler
+	// AddMatMul adds a × b to c.
+	AddMatMul(a, b, c tensor.Tensor) error
+}
 
-// Engine is a tensor engine whose float32 matrix products run on this package's kernels.
-// Every [Param] has it. The layers call the same kernels, on weights that they keep packed.
-type Engine struct{ tensor.StdEng }
+// Engine is the [Multiplier] whose products run on this package's kernels. The zero Engine
+// suits any tensor. That of a [Param] also keeps those weights in the form that the kernels read.
+type Engine struct {
+	tensor.StdEng
+	weights   *Param
+	quantized bool
+}
 
 // MatMul sets c to a × b. Either side may be a transposed or sliced view.
 func (e Engine) MatMul(a, b, c tensor.Tensor) error {
+	left, right, out, ok := viewsOf(a, b, c)
+	if !ok {
+		return e.StdEng.MatMul(a, b, c)
+	}
+	clear(out)
+	e.addProduct(out, left, right)
+	return nil
+}
+
+// AddMatMul adds a × b to c. They are float32 matrices, and either side may be a transposed or sliced view.
+func (e Engine) AddMatMul(a, b, c tensor.Tensor) error {
+	left, right, out, ok := viewsOf(a, b, c)
+	if !ok {
+		return errors.New("nn: the operands of a product are not float32 matrices that fit")
+	}
+	e.addProduct(out, left, right)
+	return nil
+}
+
+// productScratch is the memory for the side of a product that has no lasting packed form.
+type productScratch struct {
+	right kernel.Packed
+	left  kernel.Int8Rows
+}
+
+var productScratches = sync.Pool{New: func() any { return new(productScratch) }}
+
+func (e Engine) addProduct(c []float32, a, b kernel.View) {
+	scratch := productScratches.Get().(*productScratch)
+	defer productScratches.Put(scratch)
+	var weights kernel.View
+	if p := e.weights; p != nil {
+		weights = kernel.Dense(p.data, p.rows, p.cols)
+	}
+	switch {
+	case b.Is(weights) && e.quantized && a.ColStride == 1:
+		kernel.AddMatMulInt8(c, a, e.weights.packings.quantized.of(b), &scratch.left)
+	case b.Is(weights):
+		kernel.AddMatMul(c, a, e.weights.packings.plain.of(b))
+	case b.Is(weights.T()):
+		kernel.AddMatMul(c, a, e.weights.packings.transposed.of(b))
+	default:
+		scratch.right.Pack(b)
+		kernel.AddMatMul(c, a, &scratch.right)
+	}
+}
+
+// packings holds a matrix of weights in the forms that the kernels read, each made when first needed.
+type packings struct {
+	plain, transposed packing[kernel.Packed, *kernel.Packed]
+	quantized         packing[kernel.PackedInt8, *kernel.PackedInt8]
+}
+
+func (p *packings) forget() {
+	p.plain.once, p.transposed.once, p.quantized.once = sync.Once{}, sync.Once{}, sync.Once{}
+}
+
+type packer[T any] interface {
+	*T
+	Pack(kernel.View)
+}
+
+type packing[T any, P packer[T]] struct {
+	once   sync.Once
+	packed T
+}
+
+func (p *packing[T, P]) of(v kernel.View) *T {
+	p.once.Do(func() { P(&p.packed).Pack(v) })
+	return &p.packed
+}
+
+func viewsOf(a, b, c tensor.Tensor) (left, right kernel.View, result []float32, ok bool) {
 	left, leftOK := viewOf(a)
 	right, rightOK := viewOf(b)
 	out, outOK := viewOf(c)
 	if !leftOK || !rightOK || !outOK || left.Cols != right.Rows ||
 		out.Rows != left.Rows || out.Cols != right.Cols || out.RowStride != out.Cols || out.ColStride != 1 {
-		return e.StdEng.MatMul(a, b, c)
+		return left, right, nil, false
 	}
-	t := NewTape()
-	defer t.Release()
-	clear(out.Data[:out.Rows*out.Cols])
-	t.addMatMul(out.Data, left, right)
-	return nil
+	return left, right, out.Data[:out.Rows*out.Cols], true
 }
 
 func viewOf(t tensor.Tensor) (kernel.View, bool) {
-	data, ok := t.Data().([]float32)
+	dense, ok := t.(*tensor.Dense)
 	shape, strides := t.Shape(), t.Strides()
-	if !ok || len(shape) != 2 || len(strides) != 2 {
+	if !ok || dense.Dtype() != tensor.Float32 || len(shape) != 2 || len(strides) != 2 {
 		return kernel.View{}, false
 	}
-	return kernel.View{Data: data, Rows: shape[0], Cols: shape[1], RowStride: strides[0], ColStride: strides[1]}, true
+	return kernel.View{Data: dense.Float32s(), Rows: shape[0], Cols: shape[1], RowStride: strides[0], ColStride: strides[1]}, true
 }
 
-func (t *Tape) addMatMul(c []float32, a, b kernel.View) {
-	t.scratch.Pack(b)
-	kernel.AddMatMul(c, a, &t.scratch)
+// An operand is a tensor that is pointed at one matrix after another. A new tensor for each
+// would cost more than a small product does.
+type operand struct{ dense *tensor.Dense }
+
+func (o *operand) point(v kernel.View) *tensor.Dense {
+	if o.dense == nil {
+		o.dense = tensor.New(tensor.WithShape(2, 2), tensor.Of(tensor.Float32))
+	}
+	values := v.Data[:v.Rows*v.Cols]
+	o.dense.Raw = unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), 4*len(values))
+	shape, strides := o.dense.Shape(), o.dense.Strides()
+	shape[0], shape[1], strides[0], strides[1] = v.Rows, v.Cols, v.RowStride, v.ColStride
+	return o.dense
+}
+
+func (o *operand) set(data []float32, rows, cols int) *tensor.Dense {
+	return o.point(kernel.Dense(data, rows, cols))
+}
+
+func (o *operand) setTransposed(data []float32, rows, cols int) *tensor.Dense {
+	return o.point(kernel.Dense(data, rows, cols).T())
 }
 
 // AddScaled adds scale * x to dst. It and its like are the kernels, for operations of one's own.

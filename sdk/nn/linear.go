@@ -8,16 +8,16 @@ import (
 
 // MatMul returns x × w.
 func (t *Tape) MatMul(x *Matrix, w *Param) *Matrix {
-	y := t.Zeros(x.Rows, w.cols)
-	t.addProduct(y, x, w)
+	mustFit(x.Cols == w.rows)
+	y := t.unset(x.Rows, w.cols)
+	w.setProduct(t, y.Data, x.Data, x.Rows)
+	t.recordProduct(y, x, w)
 	return y
 }
 
-func (t *Tape) addProduct(y, x *Matrix, w *Param) {
-	mustFit(x.Cols == w.rows)
-	w.addProduct(y.Data, x.Data, x.Rows)
+func (t *Tape) recordProduct(y, x *Matrix, w *Param) {
 	t.OnBackward(func() {
-		w.addInputGrad(x.Grad, y.Grad, x.Rows)
+		w.addInputGrad(t, x.Grad, y.Grad, x.Rows)
 		w.addWeightGrad(t, x.Data, y.Grad, x.Rows)
 	})
 }
@@ -34,11 +34,13 @@ func glorot(in, out int) float64 { return math.Sqrt(6 / float64(in+out)) }
 
 // Apply runs the layer on each row of x.
 func (l Linear) Apply(t *Tape, x *Matrix) *Matrix {
+	mustFit(x.Cols == l.Weights.rows)
 	y := t.unset(x.Rows, l.Bias.cols)
 	for i := range y.Rows {
 		copy(y.Row(i), l.Bias.data)
 	}
-	t.addProduct(y, x, l.Weights)
+	l.Weights.addProduct(t, y.Data, x.Data, x.Rows)
+	t.recordProduct(y, x, l.Weights)
 	t.OnBackward(func() {
 		grad := t.gradOf(l.Bias)
 		for i := range y.Rows {

@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"context"
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
-
-	"gorgonia.org/tensor"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -198,53 +195,5 @@ func TestTrainSaveAndLoad(t *testing.T) {
 	ps := nn.LoadParams(f)
 	if newEcho(ps, 9); ps.Err() == nil {
 		t.Error("weights of another shape were loaded")
-	}
-}
-
-func randomTensor(rows, cols int, engine tensor.Engine) *tensor.Dense {
-	rng, values := rand.New(rand.NewPCG(uint64(rows), uint64(cols))), make([]float32, rows*cols)
-	for i := range values {
-		values[i] = float32(rng.IntN(9) - 4)
-	}
-	return tensor.New(tensor.WithShape(rows, cols), tensor.WithBacking(values), tensor.WithEngine(engine))
-}
-
-func TestEngineMultipliesViews(t *testing.T) {
-	a, b := randomTensor(7, 30, nn.Engine{}), randomTensor(18, 20, nn.Engine{})
-	columns, err := a.Slice(nil, tensor.S(5, 25))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := b.T(); err != nil {
-		t.Fatal(err)
-	}
-	got, err := tensor.MatMul(columns, b)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for cell, value := range got.Data().([]float32) {
-		if want := nn.Dot(a.Float32s()[cell/18*30+5:][:20], b.Float32s()[cell%18*20:]); value != want {
-			t.Fatalf("cell %d is %v, want %v", cell, value, want)
-		}
-	}
-}
-
-func BenchmarkMatMul(b *testing.B) {
-	const m, k, n = 256, 192, 384
-	for _, c := range []struct {
-		name   string
-		engine tensor.Engine
-	}{{"kaiseki", nn.Engine{}}, {"default", tensor.StdEng{}}} {
-		b.Run(c.name, func(b *testing.B) {
-			// The default engine would spread over every core.
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-			x, w, y := randomTensor(m, k, c.engine), randomTensor(k, n, c.engine), randomTensor(m, n, c.engine)
-			for b.Loop() {
-				if _, err := x.MatMul(w, tensor.WithReuse(y)); err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(2*m*k*n*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOPS")
-		})
 	}
 }

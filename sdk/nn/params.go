@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"gorgonia.org/tensor"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
-	"github.com/kaiseki-nlp/kaiseki/sdk/nn/internal/kernel"
 )
 
 // A Param is one named matrix of weights.
@@ -21,18 +19,7 @@ type Param struct {
 	rows, cols int
 	sparse     bool
 
-	// The matrix and its transpose as the kernel reads them, each packed when first needed.
-	plain, transposed packing
-}
-
-type packing struct {
-	once sync.Once
-	packed
-}
-
-func (p *packing) of(v kernel.View) *packed {
-	p.once.Do(func() { p.Pack(v) })
-	return &p.packed
+	packings packings
 }
 
 // Tensor returns the weights. Change them only before the network first runs, and never those of LoadParams.
@@ -41,23 +28,36 @@ func (p *Param) Tensor() *tensor.Dense { return p.tensor }
 // Row returns row i of the weights, on the terms of Tensor.
 func (p *Param) Row(i int) []float32 { return p.data[i*p.cols : (i+1)*p.cols] }
 
-func (p *Param) view() kernel.View { return kernel.Dense(p.data, p.rows, p.cols) }
+func (p *Param) changed() { p.packings.forget() }
 
-func (p *Param) changed() { p.plain.once, p.transposed.once = sync.Once{}, sync.Once{} }
+func (p *Param) engine() Multiplier { return p.tensor.Engine().(Multiplier) }
+
+// setProduct sets y to x × p.
+func (p *Param) setProduct(t *Tape, y, x []float32, rows int) {
+	if rows > 0 {
+		must(p.engine().MatMul(t.left.set(x, rows, p.rows), p.tensor, t.result.set(y, rows, p.cols)))
+	}
+}
 
 // addProduct adds x × p to y.
-func (p *Param) addProduct(y, x []float32, rows int) {
-	kernel.AddMatMul(y, kernel.Dense(x, rows, p.rows), p.plain.of(p.view()))
+func (p *Param) addProduct(t *Tape, y, x []float32, rows int) {
+	if rows > 0 {
+		must(p.engine().AddMatMul(t.left.set(x, rows, p.rows), p.tensor, t.result.set(y, rows, p.cols)))
+	}
 }
 
 // addInputGrad adds dy × pᵀ to dx.
-func (p *Param) addInputGrad(dx, dy []float32, rows int) {
-	kernel.AddMatMul(dx, kernel.Dense(dy, rows, p.cols), p.transposed.of(p.view().T()))
+func (p *Param) addInputGrad(t *Tape, dx, dy []float32, rows int) {
+	if rows > 0 {
+		must(p.engine().AddMatMul(t.left.set(dy, rows, p.cols), t.right.setTransposed(p.data, p.rows, p.cols), t.result.set(dx, rows, p.rows)))
+	}
 }
 
 // addWeightGrad adds xᵀ × dy to p's gradient.
 func (p *Param) addWeightGrad(t *Tape, x, dy []float32, rows int) {
-	t.addMatMul(t.gradOf(p), kernel.Dense(x, rows, p.rows).T(), kernel.Dense(dy, rows, p.cols))
+	if rows > 0 {
+		must(p.engine().AddMatMul(t.left.setTransposed(x, rows, p.rows), t.right.set(dy, rows, p.cols), t.result.set(t.gradOf(p), p.rows, p.cols)))
+	}
 }
 
 // Params makes and holds the weights of a network, so that one constructor can build
@@ -91,6 +91,25 @@ func (ps *Params) Save(f *modelfile.File) {
 	}
 }
 
+// SetEngine gives each of the weights made so far the engine that wrap makes of its present one.
+// Call it before the network runs.
+func (ps *Params) SetEngine(wrap func(Multiplier) Multiplier) {
+	for _, p := range ps.all {
+		tensor.WithEngine(wrap(p.engine()))(p.tensor)
+	}
+}
+
+// Quantize makes the network's products run in int8, for prediction. Call it once the network is built, before it runs.
+// Each column of the weights and each row of input is rounded to steps of its own, so a row's
+// result still does not depend on its batch. Small matrices, which would gain nothing, stay in float32.
+func (ps *Params) Quantize() {
+	for _, p := range ps.all {
+		if p.rows >= 32 && p.cols >= 16 {
+			tensor.WithEngine(Engine{weights: p, quantized: true})(p.tensor)
+		}
+	}
+}
+
 // Matrix returns weights that start uniform between -bound and bound.
 func (ps *Params) Matrix(name string, rows, cols int, bound float64) *Param {
 	return ps.add(&Param{name: name, rows: rows, cols: cols}, func(int) float32 { return ps.uniform(bound) })
@@ -112,7 +131,7 @@ func (ps *Params) add(p *Param, initial func(i int) float32) *Param {
 			p.data[i] = initial(i)
 		}
 	}
-	p.tensor = tensor.New(tensor.WithShape(p.rows, p.cols), tensor.WithBacking(p.data), tensor.WithEngine(Engine{}))
+	p.tensor = tensor.New(tensor.WithShape(p.rows, p.cols), tensor.WithBacking(p.data), tensor.WithEngine(Engine{weights: p}))
 	ps.all = append(ps.all, p)
 	return p
 }

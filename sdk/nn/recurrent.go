@@ -97,14 +97,15 @@ func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 		rows := s.at(step)
 		at, before := u.place(step)
 		gates := u.gates.Data[at*x.Cols:][:len(rows)*x.Cols]
-		clear(gates)
-		if step > 0 {
+		if step == 0 {
+			clear(gates)
+		} else {
 			for i := range rows {
 				if copy(u.fed.Row(at+i), u.states.Row(before+i)); u.mask != nil {
 					kernel.Mul(u.fed.Row(at+i), u.fed.Row(at+i), u.mask[i*y.Cols:])
 				}
 			}
-			r.state.addProduct(gates, u.fed.Data[at*y.Cols:], len(rows))
+			r.state.setProduct(t, gates, u.fed.Data[at*y.Cols:], len(rows))
 		}
 		for i, row := range rows {
 			r.cell.forward(x.Row(row), u.gates.Row(at+i), u.states.Row(before+i), u.states.Row(at+i))
@@ -127,7 +128,7 @@ func (r Recurrent) backward(t *Tape, u unrolled, x, y *Matrix) {
 		if step == 0 {
 			break
 		}
-		r.state.addInputGrad(u.fed.Grad[at*y.Cols:], u.gates.Grad[at*x.Cols:], len(rows))
+		r.state.addInputGrad(t, u.fed.Grad[at*y.Cols:], u.gates.Grad[at*x.Cols:], len(rows))
 		for i := range rows {
 			if dh := u.states.GradRow(before + i)[:y.Cols]; u.mask != nil {
 				kernel.AddProduct(dh, u.fed.GradRow(at+i), u.mask[i*y.Cols:])

@@ -1,5 +1,6 @@
 // Package nn holds neural layers, losses and an optimiser, with weights in gorgonia
-// tensors and inner loops in assembly.
+// tensors and inner loops in assembly. Every matrix product, forward or backward, goes through
+// the [Engine] of its weights, in float32 or, after [Params.Quantize], in int8.
 //
 // A network is built once from [Params], and run on a [Tape]. Every operation works on
 // many rows at once, and a row's result never depends on the other rows of its batch:
@@ -41,6 +42,8 @@ func (m *Matrix) GradRow(i int) []float32 { return m.Grad[i*m.Cols : (i+1)*m.Col
 type Tape struct {
 	blocks [][]float32
 	free   [][]float32 // what is left of each block
+	// The operands of the product in hand, as the engine takes them.
+	left, right, result operand
 
 	// The rest is used only in learning.
 	rng       *rand.Rand
@@ -48,7 +51,6 @@ type Tape struct {
 	backward  []func()
 	denseGrad map[*Param][]float32
 	rowGrads  []rowGrad
-	scratch   packed
 }
 
 // A rowGrad says that a row of an embedding has weight * grad added to its gradient.
@@ -75,7 +77,7 @@ func (t *Tape) Release() {
 	clear(t.backward)
 	*t = Tape{
 		blocks: t.blocks, free: append(t.free[:0], t.blocks...),
-		backward: t.backward[:0], rowGrads: t.rowGrads[:0], scratch: t.scratch,
+		backward: t.backward[:0], rowGrads: t.rowGrads[:0], left: t.left, right: t.right, result: t.result,
 	}
 	tapes.Put(t)
 }
@@ -164,6 +166,12 @@ func (t *Tape) gradOf(p *Param) []float32 {
 		t.denseGrad[p] = grad
 	}
 	return grad
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
 }
 
 func mustFit(fits bool) {

@@ -160,4 +160,17 @@ func (*avx2) returnSum(v reg.VecVirtual) {
 	build.Store(sum, build.ReturnIndex(0))
 }
 
+func (*avx2) raise(most, x reg.VecVirtual) { build.VMAXPS(x, most, most) }
+
+func (*avx2) returnMax(v reg.VecVirtual) {
+	most, other := build.XMM(), build.XMM()
+	build.VEXTRACTF128(operand.U8(1), v, most)
+	build.VMAXPS(v.AsX(), most, most)
+	build.VMOVHLPS(most, most, other)
+	build.VMAXPS(other, most, most)
+	build.VMOVSHDUP(most, other)
+	build.VMAXPS(other, most, most)
+	build.Store(most, build.ReturnIndex(0))
+}
+
 func (*avx2) tile(rows int) { emitTile(rows, false) }

@@ -22,9 +22,13 @@ type machine[V any] interface {
 	// tile adds the product of that many rows of a and a panel of 16 columns to c. Whatever rows is, each
 	// sum is the same chain of fused multiply-adds, which is why a row's result does not depend on its batch.
 	tile(rows int)
+	// int8Tile is tile for rows and a panel of bytes. Its sums are exact, and are then scaled by the steps of their row and column.
+	int8Tile(rows int)
 	// each runs body over the slices, to the length of the first. It emits body twice, for whole
 	// registers and for the rest, so that a value gets the same instructions wherever it lies.
 	each(body func(), slices ...string)
+	// eachToBytes is each over x, and stores the values in dst, rounded to even.
+	eachToBytes(dst, x string, value func() V)
 	load(slice string) V
 	store(slice string, v V)
 
@@ -39,6 +43,9 @@ type machine[V any] interface {
 	addProduct(sum, a, b V) V
 	// returnSum makes the sum of the lanes the function's result.
 	returnSum(V)
+	// raise sets each lane of most to the greater of it and x's, and returnMax makes the greatest lane the result.
+	raise(most, x V)
+	returnMax(V)
 }
 
 const tileRows = 6
@@ -47,6 +54,7 @@ func emitKernels[V any](m machine[V]) {
 	for rows := 1; rows <= tileRows; rows++ {
 		m.function(fmt.Sprintf("tile%dSIMD", rows),
 			"func(c *float32, cRow int, a *float32, aRow, aStep int, panel *float32, depth int)", func() { m.tile(rows) })
+		m.function(fmt.Sprintf("int8Tile%d", rows), int8Signature, func() { m.int8Tile(rows) })
 	}
 	addToDst := func(a, b V) { m.store("dst", m.addProduct(m.load("dst"), a, b)) }
 	m.function("addScaledSIMD", "func(dst, x []float32, scale float32)", func() {
@@ -63,6 +71,18 @@ func emitKernels[V any](m machine[V]) {
 		sums := m.zero()
 		m.each(func() { m.addProduct(sums, m.load("x"), m.load("y")) }, "x", "y")
 		m.returnSum(sums)
+	})
+	m.function("largestSIMD", "func(x []float32) float32", func() {
+		zero, most := m.zero(), m.zero()
+		m.each(func() {
+			x := m.load("x")
+			m.raise(most, m.apply(maximum, x, m.apply(subtract, zero, x)))
+		}, "x")
+		m.returnMax(most)
+	})
+	m.function("roundSIMD", "func(dst []uint8, x []float32, scale float32)", func() {
+		scale := m.scalar("scale")
+		m.eachToBytes("dst", "x", func() V { return m.apply(multiply, m.load("x"), scale) })
 	})
 	m.function("addSlopeSIMD", "func(dst, grad, y []float32, low, high float32)", func() {
 		low, high := m.scalar("low"), m.scalar("high")

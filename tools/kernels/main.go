@@ -1,5 +1,5 @@
 // Command kernels writes the AVX2 and NEON assembly of sdk/nn, from one description of each
-// kernel, and an AVX-512 form of the matrix product. Run it with `go generate ./sdk/nn/...`.
+// kernel, and the AVX-512 and SDOT forms of the matrix products. Run it with `go generate ./sdk/nn/...`.
 package main
 
 import (
@@ -18,6 +18,7 @@ func main() {
 	if slices.Contains(os.Args, "-wide") {
 		build.ConstraintExpr("!purego")
 		emitWideTiles()
+		emitVNNITiles()
 		build.Generate()
 		return
 	}
@@ -28,6 +29,7 @@ func main() {
 
 	arm := newNEON()
 	emitKernels(arm)
+	arm.emitDotTiles()
 	if err := os.WriteFile(*neonPath, arm.Bytes(), 0o644); err != nil {
 		log.Fatal(err)
 	}

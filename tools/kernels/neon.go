@@ -13,6 +13,10 @@ type vector int
 
 func (v vector) String() string { return fmt.Sprintf("V%d.S4", int(v)) }
 
+func four(first vector) string {
+	return fmt.Sprintf("[%v, %v, %v, %v]", first, first+1, first+2, first+3)
+}
+
 // neon emits arm64 assembly as text, since avo knows only amd64.
 type neon struct {
 	bytes.Buffer
@@ -73,7 +77,6 @@ func (m *neon) tile(rows int) {
 	for _, stride := range []string{"R1", "R3", "R4"} {
 		m.emit("LSL $2, %s", stride)
 	}
-	four := func(first vector) string { return fmt.Sprintf("[%v, %v, %v, %v]", first, first+1, first+2, first+3) }
 	const panel, factors vector = 4 * tileRows, 4*tileRows + 4
 	m.emit("MOVD R0, R7")
 	for i := range vector(rows) {
@@ -158,7 +161,7 @@ func (m *neon) constants(param string, n int) []vector {
 	return values
 }
 
-// An instruction is one on four float32 lanes that Go's assembler may have no name for.
+// An instruction is one that Go's assembler may have no name for.
 type instruction struct {
 	name string
 	code uint32
@@ -171,11 +174,15 @@ var (
 	}
 	squareRoot = instruction{"fsqrt", 0x6ea1f800}
 	addPairs   = instruction{"faddp", 0x6e20d400}
+	maxOfLanes = instruction{"fmaxv", 0x6e30f800}
 )
 
 // encode emits an instruction with one source or two, and returns its result.
 func (m *neon) encode(in instruction, sources ...vector) vector {
-	v := m.fresh()
+	return m.encodeInto(m.fresh(), in, sources...)
+}
+
+func (m *neon) encodeInto(v vector, in instruction, sources ...vector) vector {
 	code, comment := in.code|uint32(v), fmt.Sprintf("%s v%d", in.name, int(v))
 	for i, source := range sources {
 		code |= uint32(source) << [...]int{5, 16}[i]
@@ -209,4 +216,10 @@ func (m *neon) addProduct(sum, a, b vector) vector {
 func (m *neon) returnSum(v vector) {
 	pairs := m.encode(addPairs, v, v)
 	m.emit("FMOVS F%d, %s", int(m.encode(addPairs, pairs, pairs)), address(m.signature.Results().At(0)))
+}
+
+func (m *neon) raise(most, x vector) { m.encodeInto(most, instructions[maximum], most, x) }
+
+func (m *neon) returnMax(v vector) {
+	m.emit("FMOVS F%d, %s", int(m.encode(maxOfLanes, v)), address(m.signature.Results().At(0)))
 }

@@ -49,6 +49,27 @@ func emitTile(rows int, wide bool) {
 	}
 	eachSum(func(sum reg.VecVirtual, cell operand.Mem) { build.VMOVUPS(cell, sum) })
 
+	cells, advance := rowCells(a, aRow, rows)
+	build.Label("step")
+	left, right := vector(), vector()
+	build.VMOVUPS(operand.Mem{Base: panel}, left)
+	build.VMOVUPS(second, right)
+	for i, sum := range sums {
+		factor := vector()
+		build.VBROADCASTSS(cells[i], factor)
+		build.VFMADD231PS(left, factor, sum[0])
+		build.VFMADD231PS(right, factor, sum[1])
+	}
+	advance(aStep)
+	build.ADDQ(operand.U8(2*4*lanes), panel)
+	build.DECQ(depth)
+	build.JNZ(operand.LabelRef("step"))
+
+	eachSum(func(sum reg.VecVirtual, cell operand.Mem) { build.VMOVUPS(sum, cell) })
+}
+
+// rowCells returns the address of the cell in hand of each row of a, and a function that moves them all on.
+func rowCells(a, aRow reg.Register, rows int) (cells []operand.Mem, advance func(bytes operand.Op)) {
 	// An address scales its index by 1 or 2 but not by 3, so each three rows of a have their own base.
 	bases := []reg.Register{a}
 	if rows > 3 {
@@ -57,26 +78,16 @@ func emitTile(rows int, wide bool) {
 		build.ADDQ(aRow, lower)
 		bases = append(bases, lower)
 	}
-	build.Label("step")
-	left, right := vector(), vector()
-	build.VMOVUPS(operand.Mem{Base: panel}, left)
-	build.VMOVUPS(second, right)
-	for i, sum := range sums {
+	for i := range rows {
 		cell := operand.Mem{Base: bases[i/3]}
 		if i%3 > 0 {
 			cell.Index, cell.Scale = aRow, uint8(i%3)
 		}
-		factor := vector()
-		build.VBROADCASTSS(cell, factor)
-		build.VFMADD231PS(left, factor, sum[0])
-		build.VFMADD231PS(right, factor, sum[1])
+		cells = append(cells, cell)
 	}
-	for _, base := range bases {
-		build.ADDQ(aStep, base)
+	return cells, func(bytes operand.Op) {
+		for _, base := range bases {
+			build.ADDQ(bytes, base)
+		}
 	}
-	build.ADDQ(operand.U8(2*4*lanes), panel)
-	build.DECQ(depth)
-	build.JNZ(operand.LabelRef("step"))
-
-	eachSum(func(sum reg.VecVirtual, cell operand.Mem) { build.VMOVUPS(sum, cell) })
 }

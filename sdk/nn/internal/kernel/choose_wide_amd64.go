@@ -23,3 +23,25 @@ func wideTile(rows int, c *float32, cRow int, a *float32, aRow, aStep int, panel
 		wideTile6(c, cRow, a, aRow, aStep, panel, panelStep, depth)
 	}
 }
+
+// The fast int8 tile is that of AVX-512 VNNI, which takes two panels.
+var useFastInt8 = cpu.X86.HasAVX512VNNI
+
+const fastInt8Panels = 2
+
+func fastInt8Tile(rows int, c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int) {
+	switch rows {
+	case 1:
+		vnniTile1(c, cRow, a, aRow, steps, panel, groups)
+	case 2:
+		vnniTile2(c, cRow, a, aRow, steps, panel, groups)
+	case 3:
+		vnniTile3(c, cRow, a, aRow, steps, panel, groups)
+	case 4:
+		vnniTile4(c, cRow, a, aRow, steps, panel, groups)
+	case 5:
+		vnniTile5(c, cRow, a, aRow, steps, panel, groups)
+	default:
+		vnniTile6(c, cRow, a, aRow, steps, panel, groups)
+	}
+}

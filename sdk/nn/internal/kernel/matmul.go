@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 const (
 	tileRows   = 6
@@ -21,6 +24,12 @@ func Dense(data []float32, rows, cols int) View { return View{data, rows, cols, 
 
 // T returns the transpose.
 func (v View) T() View { return View{v.Data, v.Cols, v.Rows, v.ColStride, v.RowStride} }
+
+// Is reports whether two views show the same memory in the same way.
+func (v View) Is(other View) bool {
+	return unsafe.SliceData(v.Data) == unsafe.SliceData(other.Data) &&
+		v.Rows == other.Rows && v.Cols == other.Cols && v.RowStride == other.RowStride && v.ColStride == other.ColStride
+}
 
 // Packed is the right side of a product, in panels of 16 columns that the kernel reads straight through.
 type Packed struct {
@@ -101,7 +110,10 @@ func AddMatMul(c []float32, a View, b *Packed) {
 					case col+panelWidth <= b.cols:
 						tile(rows, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
 					default:
-						narrowTile(rows, b.cols-col, c[row*b.cols+col:], b.cols, left, a.RowStride, a.ColStride, panel)
+						var full fullTile
+						full.load(c[row*b.cols+col:], rows, b.cols-col, b.cols)
+						tile(rows, full[:], panelWidth, left, a.RowStride, a.ColStride, panel)
+						full.store(c[row*b.cols+col:], rows, b.cols-col, b.cols)
 					}
 					row += rows
 				}
@@ -121,14 +133,18 @@ func nextTile(rows int) int {
 	return min(rows, tileRows)
 }
 
-func narrowTile(rows, width int, c []float32, cRow int, a []float32, aRow, aStep int, panel []float32) {
-	var wide [tileRows * panelWidth]float32
+// A fullTile stands in for the last columns of a result, where there are fewer than a panel has.
+type fullTile [tileRows * panelWidth]float32
+
+func (t *fullTile) load(c []float32, rows, width, cRow int) {
 	for i := range rows {
-		copy(wide[i*panelWidth:], c[i*cRow:][:width])
+		copy(t[i*panelWidth:], c[i*cRow:][:width])
 	}
-	tile(rows, wide[:], panelWidth, a, aRow, aStep, panel)
+}
+
+func (t *fullTile) store(c []float32, rows, width, cRow int) {
 	for i := range rows {
-		copy(c[i*cRow:][:width], wide[i*panelWidth:])
+		copy(c[i*cRow:][:width], t[i*panelWidth:])
 	}
 }
 

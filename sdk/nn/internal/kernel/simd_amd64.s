@@ -56,6 +56,50 @@ step:
 	VZEROUPPER
 	RET
 
+// func int8Tile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile1(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), DX
+	MOVQ     cRow+8(FP), BX
+	SHLQ     $0x02, BX
+	MOVQ     panel+40(FP), SI
+	MOVQ     groups+48(FP), DI
+	LEAQ     128(SI), R8
+	VMOVUPS  (SI), Y0
+	VMOVUPS  32(SI), Y1
+	VPCMPEQW Y0, Y0, Y2
+	VPSRLW   $0x0f, Y2, Y2
+
+step:
+	VBROADCASTSS (CX), Y3
+	VPMADDUBSW   (R8), Y3, Y4
+	VPMADDWD     Y2, Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VPMADDUBSW   32(R8), Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VPADDD       Y3, Y1, Y1
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R8
+	DECQ         DI
+	JNZ          step
+	VBROADCASTSS (DX), Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(SI), Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(SI), Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         BX, AX
+	VZEROUPPER
+	RET
+
 // func tile2SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 // Requires: AVX, FMA3
 TEXT ·tile2SIMD(SB), NOSPLIT, $0-56
@@ -94,6 +138,71 @@ step:
 	VMOVUPS      Y1, 32(AX)
 	ADDQ         SI, AX
 	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func int8Tile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile2(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), BX
+	MOVQ     cRow+8(FP), SI
+	SHLQ     $0x02, SI
+	MOVQ     panel+40(FP), DI
+	MOVQ     groups+48(FP), R8
+	LEAQ     128(DI), R9
+	VMOVUPS  (DI), Y0
+	VMOVUPS  32(DI), Y1
+	VMOVUPS  (DI), Y2
+	VMOVUPS  32(DI), Y3
+	VPCMPEQW Y0, Y0, Y4
+	VPSRLW   $0x0f, Y4, Y4
+
+step:
+	VBROADCASTSS (CX), Y5
+	VPMADDUBSW   (R9), Y5, Y6
+	VPMADDWD     Y4, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPMADDUBSW   32(R9), Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VBROADCASTSS (CX)(DX*1), Y5
+	VPMADDUBSW   (R9), Y5, Y6
+	VPMADDWD     Y4, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMADDUBSW   32(R9), Y5, Y5
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(DI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(AX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
 	ADDQ         SI, AX
 	VZEROUPPER
@@ -146,6 +255,92 @@ step:
 	VMOVUPS      Y3, 32(AX)
 	ADDQ         SI, AX
 	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func int8Tile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile3(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), BX
+	MOVQ     cRow+8(FP), SI
+	SHLQ     $0x02, SI
+	MOVQ     panel+40(FP), DI
+	MOVQ     groups+48(FP), R8
+	LEAQ     128(DI), R9
+	VMOVUPS  (DI), Y0
+	VMOVUPS  32(DI), Y1
+	VMOVUPS  (DI), Y2
+	VMOVUPS  32(DI), Y3
+	VMOVUPS  (DI), Y4
+	VMOVUPS  32(DI), Y5
+	VPCMPEQW Y0, Y0, Y6
+	VPSRLW   $0x0f, Y6, Y6
+
+step:
+	VBROADCASTSS (CX), Y7
+	VPMADDUBSW   (R9), Y7, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y0, Y0
+	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y1, Y1
+	VBROADCASTSS (CX)(DX*1), Y7
+	VPMADDUBSW   (R9), Y7, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y3, Y3
+	VBROADCASTSS (CX)(DX*2), Y7
+	VPMADDUBSW   (R9), Y7, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDWD     Y6, Y7, Y7
+	VPADDD       Y7, Y5, Y5
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(DI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(AX), Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(DI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(DI), Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VADDPS       32(AX), Y5, Y5
 	VMOVUPS      Y5, 32(AX)
 	ADDQ         SI, AX
 	VZEROUPPER
@@ -210,6 +405,116 @@ step:
 	VMOVUPS      Y5, 32(AX)
 	ADDQ         SI, AX
 	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func int8Tile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile4(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), BX
+	MOVQ     cRow+8(FP), SI
+	SHLQ     $0x02, SI
+	MOVQ     panel+40(FP), DI
+	MOVQ     groups+48(FP), R8
+	LEAQ     128(DI), R9
+	VMOVUPS  (DI), Y0
+	VMOVUPS  32(DI), Y1
+	VMOVUPS  (DI), Y2
+	VMOVUPS  32(DI), Y3
+	VMOVUPS  (DI), Y4
+	VMOVUPS  32(DI), Y5
+	VMOVUPS  (DI), Y6
+	VMOVUPS  32(DI), Y7
+	VPCMPEQW Y0, Y0, Y8
+	VPSRLW   $0x0f, Y8, Y8
+	LEAQ     (CX)(DX*2), R10
+	ADDQ     DX, R10
+
+step:
+	VBROADCASTSS (CX), Y9
+	VPMADDUBSW   (R9), Y9, Y10
+	VPMADDWD     Y8, Y10, Y10
+	VPADDD       Y10, Y0, Y0
+	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y1, Y1
+	VBROADCASTSS (CX)(DX*1), Y9
+	VPMADDUBSW   (R9), Y9, Y10
+	VPMADDWD     Y8, Y10, Y10
+	VPADDD       Y10, Y2, Y2
+	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y3, Y3
+	VBROADCASTSS (CX)(DX*2), Y9
+	VPMADDUBSW   (R9), Y9, Y10
+	VPMADDWD     Y8, Y10, Y10
+	VPADDD       Y10, Y4, Y4
+	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y5, Y5
+	VBROADCASTSS (R10), Y9
+	VPMADDUBSW   (R9), Y9, Y10
+	VPMADDWD     Y8, Y10, Y10
+	VPADDD       Y10, Y6, Y6
+	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDWD     Y8, Y9, Y9
+	VPADDD       Y9, Y7, Y7
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(DI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(AX), Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(DI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(DI), Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VADDPS       32(AX), Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Y0
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(DI), Y6, Y6
+	VMULPS       Y0, Y6, Y6
+	VADDPS       (AX), Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(DI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       32(AX), Y7, Y7
 	VMOVUPS      Y7, 32(AX)
 	ADDQ         SI, AX
 	VZEROUPPER
@@ -283,6 +588,137 @@ step:
 	VMOVUPS      Y7, 32(AX)
 	ADDQ         SI, AX
 	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func int8Tile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile5(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), BX
+	MOVQ     cRow+8(FP), SI
+	SHLQ     $0x02, SI
+	MOVQ     panel+40(FP), DI
+	MOVQ     groups+48(FP), R8
+	LEAQ     128(DI), R9
+	VMOVUPS  (DI), Y0
+	VMOVUPS  32(DI), Y1
+	VMOVUPS  (DI), Y2
+	VMOVUPS  32(DI), Y3
+	VMOVUPS  (DI), Y4
+	VMOVUPS  32(DI), Y5
+	VMOVUPS  (DI), Y6
+	VMOVUPS  32(DI), Y7
+	VMOVUPS  (DI), Y8
+	VMOVUPS  32(DI), Y9
+	VPCMPEQW Y0, Y0, Y10
+	VPSRLW   $0x0f, Y10, Y10
+	LEAQ     (CX)(DX*2), R10
+	ADDQ     DX, R10
+
+step:
+	VBROADCASTSS (CX), Y11
+	VPMADDUBSW   (R9), Y11, Y12
+	VPMADDWD     Y10, Y12, Y12
+	VPADDD       Y12, Y0, Y0
+	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDWD     Y10, Y11, Y11
+	VPADDD       Y11, Y1, Y1
+	VBROADCASTSS (CX)(DX*1), Y11
+	VPMADDUBSW   (R9), Y11, Y12
+	VPMADDWD     Y10, Y12, Y12
+	VPADDD       Y12, Y2, Y2
+	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDWD     Y10, Y11, Y11
+	VPADDD       Y11, Y3, Y3
+	VBROADCASTSS (CX)(DX*2), Y11
+	VPMADDUBSW   (R9), Y11, Y12
+	VPMADDWD     Y10, Y12, Y12
+	VPADDD       Y12, Y4, Y4
+	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDWD     Y10, Y11, Y11
+	VPADDD       Y11, Y5, Y5
+	VBROADCASTSS (R10), Y11
+	VPMADDUBSW   (R9), Y11, Y12
+	VPMADDWD     Y10, Y12, Y12
+	VPADDD       Y12, Y6, Y6
+	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDWD     Y10, Y11, Y11
+	VPADDD       Y11, Y7, Y7
+	VBROADCASTSS (R10)(DX*1), Y11
+	VPMADDUBSW   (R9), Y11, Y12
+	VPMADDWD     Y10, Y12, Y12
+	VPADDD       Y12, Y8, Y8
+	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDWD     Y10, Y11, Y11
+	VPADDD       Y11, Y9, Y9
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Y10
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(DI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(AX), Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(DI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(DI), Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VADDPS       32(AX), Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Y0
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(DI), Y6, Y6
+	VMULPS       Y0, Y6, Y6
+	VADDPS       (AX), Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(DI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       32(AX), Y7, Y7
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 16(BX), Y0
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       64(DI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       (AX), Y8, Y8
+	VMOVUPS      Y8, (AX)
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       96(DI), Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VADDPS       32(AX), Y9, Y9
 	VMOVUPS      Y9, 32(AX)
 	ADDQ         SI, AX
 	VZEROUPPER
@@ -365,6 +801,158 @@ step:
 	VMOVUPS      Y9, 32(AX)
 	ADDQ         SI, AX
 	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func int8Tile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX2
+TEXT ·int8Tile6(SB), NOSPLIT, $0-56
+	MOVQ     c+0(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     aRow+24(FP), DX
+	MOVQ     steps+32(FP), BX
+	MOVQ     cRow+8(FP), SI
+	SHLQ     $0x02, SI
+	MOVQ     panel+40(FP), DI
+	MOVQ     groups+48(FP), R8
+	LEAQ     128(DI), R9
+	VMOVUPS  (DI), Y0
+	VMOVUPS  32(DI), Y1
+	VMOVUPS  (DI), Y2
+	VMOVUPS  32(DI), Y3
+	VMOVUPS  (DI), Y4
+	VMOVUPS  32(DI), Y5
+	VMOVUPS  (DI), Y6
+	VMOVUPS  32(DI), Y7
+	VMOVUPS  (DI), Y8
+	VMOVUPS  32(DI), Y9
+	VMOVUPS  (DI), Y10
+	VMOVUPS  32(DI), Y11
+	VPCMPEQW Y0, Y0, Y12
+	VPSRLW   $0x0f, Y12, Y12
+	LEAQ     (CX)(DX*2), R10
+	ADDQ     DX, R10
+
+step:
+	VBROADCASTSS (CX), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y0, Y0
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y1, Y1
+	VBROADCASTSS (CX)(DX*1), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y2, Y2
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y3, Y3
+	VBROADCASTSS (CX)(DX*2), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y4, Y4
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y5, Y5
+	VBROADCASTSS (R10), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y6, Y6
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y7, Y7
+	VBROADCASTSS (R10)(DX*1), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y8, Y8
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y9, Y9
+	VBROADCASTSS (R10)(DX*2), Y13
+	VPMADDUBSW   (R9), Y13, Y14
+	VPMADDWD     Y12, Y14, Y14
+	VPADDD       Y14, Y10, Y10
+	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDWD     Y12, Y13, Y13
+	VPADDD       Y13, Y11, Y11
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R10
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VADDPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Y0
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(DI), Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(DI), Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VADDPS       32(AX), Y3, Y3
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Y0
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(DI), Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VADDPS       (AX), Y4, Y4
+	VMOVUPS      Y4, (AX)
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(DI), Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VADDPS       32(AX), Y5, Y5
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Y0
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(DI), Y6, Y6
+	VMULPS       Y0, Y6, Y6
+	VADDPS       (AX), Y6, Y6
+	VMOVUPS      Y6, (AX)
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(DI), Y7, Y7
+	VMULPS       Y0, Y7, Y7
+	VADDPS       32(AX), Y7, Y7
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 16(BX), Y0
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       64(DI), Y8, Y8
+	VMULPS       Y0, Y8, Y8
+	VADDPS       (AX), Y8, Y8
+	VMOVUPS      Y8, (AX)
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       96(DI), Y9, Y9
+	VMULPS       Y0, Y9, Y9
+	VADDPS       32(AX), Y9, Y9
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 20(BX), Y0
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       64(DI), Y10, Y10
+	VMULPS       Y0, Y10, Y10
+	VADDPS       (AX), Y10, Y10
+	VMOVUPS      Y10, (AX)
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       96(DI), Y11, Y11
+	VMULPS       Y0, Y11, Y11
+	VADDPS       32(AX), Y11, Y11
 	VMOVUPS      Y11, 32(AX)
 	ADDQ         SI, AX
 	VZEROUPPER
@@ -513,6 +1101,95 @@ done:
 	VHADDPS      X1, X1, X1
 	VHADDPS      X1, X1, X1
 	MOVSS        X1, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func largestSIMD(x []float32) float32
+// Requires: AVX, SSE
+TEXT ·largestSIMD(SB), NOSPLIT, $0-28
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   x_base+0(FP), CX
+	MOVQ   x_len+8(FP), DX
+	XORQ   AX, AX
+	SUBQ   $0x08, DX
+	JL     rest
+
+whole:
+	VMOVUPS (CX)(AX*4), Y2
+	VSUBPS  Y2, Y0, Y3
+	VMAXPS  Y3, Y2, Y2
+	VMAXPS  Y2, Y1, Y1
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, DX
+	JGE     whole
+
+rest:
+	NEGQ       DX
+	CMPQ       DX, $0x08
+	JE         done
+	LEAQ       masks<>+0(SB), BX
+	VMOVUPS    (BX)(DX*4), Y2
+	VMASKMOVPS (CX)(AX*4), Y2, Y2
+	VSUBPS     Y2, Y0, Y0
+	VMAXPS     Y0, Y2, Y0
+	VMAXPS     Y0, Y1, Y1
+
+done:
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VMAXPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VMAXPS       X1, X0, X0
+	MOVSS        X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func roundSIMD(dst []uint8, x []float32, scale float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·roundSIMD(SB), NOSPLIT, $0-52
+	MOVSS        scale+48(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVL         $0x80808080, CX
+	VMOVD        CX, X1
+	VPBROADCASTD X1, X1
+	MOVQ         x_base+24(FP), DX
+	MOVQ         x_len+32(FP), BX
+	XORQ         CX, CX
+	SUBQ         $0x08, BX
+	JL           rest
+
+whole:
+	VMOVUPS      (DX)(CX*4), Y2
+	VMULPS       Y0, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKSSWB    X3, X3, X3
+	VPXOR        X1, X3, X3
+	VMOVQ        X3, (AX)(CX*1)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, BX
+	JGE          whole
+
+rest:
+	NEGQ         BX
+	CMPQ         BX, $0x08
+	JE           done
+	LEAQ         masks<>+0(SB), SI
+	VMOVUPS      (SI)(BX*4), Y2
+	VMASKMOVPS   (DX)(CX*4), Y2, Y2
+	VMULPS       Y0, Y2, Y0
+	VCVTPS2DQ    Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X2
+	VPACKSSDW    X2, X0, X2
+	VPACKSSWB    X2, X2, X2
+	VPXOR        X1, X2, X2
+	VMOVQ        X2, (AX)(CX*1)
+
+done:
 	VZEROUPPER
 	RET
 

@@ -35,6 +35,69 @@ step:
 	ADD R1, R0
 	RET
 
+// func int8Tile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile1(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	RET
+
 // func tile2SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 TEXT ·tile2SIMD(SB), NOSPLIT, $0-56
 	MOVD c+0(FP), R0
@@ -73,6 +136,112 @@ step:
 	CBNZ R6, step
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func int8Tile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile2(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc4 // sadalp.4s v4, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc5 // sadalp.4s v5, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc6 // sadalp.4s v6, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc7 // sadalp.4s v7, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
 	RET
@@ -126,6 +295,155 @@ step:
 	ADD R1, R0
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func int8Tile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile3(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc4 // sadalp.4s v4, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc5 // sadalp.4s v5, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc6 // sadalp.4s v6, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc7 // sadalp.4s v7, v30
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc8 // sadalp.4s v8, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc9 // sadalp.4s v9, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bca // sadalp.4s v10, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcb // sadalp.4s v11, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
 	RET
@@ -190,6 +508,198 @@ step:
 	ADD R1, R0
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func int8Tile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile4(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc4 // sadalp.4s v4, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc5 // sadalp.4s v5, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc6 // sadalp.4s v6, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc7 // sadalp.4s v7, v30
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc8 // sadalp.4s v8, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc9 // sadalp.4s v9, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bca // sadalp.4s v10, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcb // sadalp.4s v11, v30
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcc // sadalp.4s v12, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcd // sadalp.4s v13, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bce // sadalp.4s v14, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcf // sadalp.4s v15, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
 	RET
@@ -265,6 +775,241 @@ step:
 	ADD R1, R0
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func int8Tile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile5(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+	VLD1 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
+	MOVD R2, R12
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc4 // sadalp.4s v4, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc5 // sadalp.4s v5, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc6 // sadalp.4s v6, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc7 // sadalp.4s v7, v30
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc8 // sadalp.4s v8, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc9 // sadalp.4s v9, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bca // sadalp.4s v10, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcb // sadalp.4s v11, v30
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcc // sadalp.4s v12, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcd // sadalp.4s v13, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bce // sadalp.4s v14, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcf // sadalp.4s v15, v30
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd0 // sadalp.4s v16, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd1 // sadalp.4s v17, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd2 // sadalp.4s v18, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd3 // sadalp.4s v19, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x4e3ed610 // fadd v16, v16, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x4e3ed631 // fadd v17, v17, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x6e3cde73 // fmul v19, v19, v28
+	WORD $0x4e3ed673 // fadd v19, v19, v30
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
 	RET
@@ -351,6 +1096,284 @@ step:
 	ADD R1, R0
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
+	VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func int8Tile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile6(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+	VLD1 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
+	MOVD R2, R12
+	ADD R3, R2
+	VLD1 (R5), [V20.S4, V21.S4, V22.S4, V23.S4]
+	MOVD R2, R13
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc0 // sadalp.4s v0, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc1 // sadalp.4s v1, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc2 // sadalp.4s v2, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc3 // sadalp.4s v3, v30
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc4 // sadalp.4s v4, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc5 // sadalp.4s v5, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc6 // sadalp.4s v6, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc7 // sadalp.4s v7, v30
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc8 // sadalp.4s v8, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bc9 // sadalp.4s v9, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bca // sadalp.4s v10, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcb // sadalp.4s v11, v30
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcc // sadalp.4s v12, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcd // sadalp.4s v13, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bce // sadalp.4s v14, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bcf // sadalp.4s v15, v30
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0xe3cc31e // smull.8h v30, v24, v28
+	WORD $0x4e3cc31f // smull2.8h v31, v24, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd0 // sadalp.4s v16, v30
+	WORD $0xe3cc33e // smull.8h v30, v25, v28
+	WORD $0x4e3cc33f // smull2.8h v31, v25, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd1 // sadalp.4s v17, v30
+	WORD $0xe3cc35e // smull.8h v30, v26, v28
+	WORD $0x4e3cc35f // smull2.8h v31, v26, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd2 // sadalp.4s v18, v30
+	WORD $0xe3cc37e // smull.8h v30, v27, v28
+	WORD $0x4e3cc37f // smull2.8h v31, v27, v28
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd3 // sadalp.4s v19, v30
+	VLD1R.P 4(R13), [V29.S4]
+	WORD $0xe3dc31e // smull.8h v30, v24, v29
+	WORD $0x4e3dc31f // smull2.8h v31, v24, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd4 // sadalp.4s v20, v30
+	WORD $0xe3dc33e // smull.8h v30, v25, v29
+	WORD $0x4e3dc33f // smull2.8h v31, v25, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd5 // sadalp.4s v21, v30
+	WORD $0xe3dc35e // smull.8h v30, v26, v29
+	WORD $0x4e3dc35f // smull2.8h v31, v26, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd6 // sadalp.4s v22, v30
+	WORD $0xe3dc37e // smull.8h v30, v27, v29
+	WORD $0x4e3dc37f // smull2.8h v31, v27, v29
+	WORD $0x4e7fbfde // addp.8h v30, v30, v31
+	WORD $0x4e606bd7 // sadalp.4s v23, v30
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x4e3ed610 // fadd v16, v16, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x4e3ed631 // fadd v17, v17, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x6e3cde73 // fmul v19, v19, v28
+	WORD $0x4e3ed673 // fadd v19, v19, v30
+	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da94 // scvtf v20, v20
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21dab5 // scvtf v21, v21
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	WORD $0x4e3ed6b5 // fadd v21, v21, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21dad6 // scvtf v22, v22
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x4e3ed6d6 // fadd v22, v22, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21daf7 // scvtf v23, v23
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x6e3cdef7 // fmul v23, v23, v28
+	WORD $0x4e3ed6f7 // fadd v23, v23, v30
 	VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
 	ADD R1, R0
 	RET
@@ -497,6 +1520,79 @@ done:
 	WORD $0x6e20d401 // faddp v1, v0, v0
 	WORD $0x6e21d422 // faddp v2, v1, v1
 	FMOVS F2, ret+48(FP)
+	RET
+
+// func largestSIMD(x []float32) float32
+TEXT ·largestSIMD(SB), NOSPLIT, $0-28
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	MOVD x_len+8(FP), R0
+	MOVD x_base+0(FP), R1
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R1), F2
+	WORD $0x4ea2d403 // fsub v3, v0, v2
+	WORD $0x4e23f444 // fmax v4, v2, v3
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	ADD $16, R1
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R1), F2
+	WORD $0x4ea2d403 // fsub v3, v0, v2
+	WORD $0x4e23f444 // fmax v4, v2, v3
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	ADD $4, R1
+	SUB $1, R0
+	B rest
+
+done:
+	WORD $0x6e30f822 // fmaxv v2, v1
+	FMOVS F2, ret+24(FP)
+	RET
+
+// func roundSIMD(dst []uint8, x []float32, scale float32)
+TEXT ·roundSIMD(SB), NOSPLIT, $0-52
+	FMOVS scale+48(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD dst_base+0(FP), R10
+	MOVD x_len+32(FP), R0
+	MOVD x_base+24(FP), R1
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R1), F1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4e21a843 // fcvtns v3, v2
+	WORD $0xe614864 // sqxtn.4h v4, v3
+	WORD $0xe214885 // sqxtn.8b v5, v4
+	VMOV V5.S[0], R11
+	MOVW.P R11, 4(R10)
+	ADD $16, R1
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R1), F1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4e21a843 // fcvtns v3, v2
+	WORD $0xe614864 // sqxtn.4h v4, v3
+	WORD $0xe214885 // sqxtn.8b v5, v4
+	VMOV V5.S[0], R11
+	MOVB.P R11, 1(R10)
+	ADD $4, R1
+	SUB $1, R0
+	B rest
+
+done:
 	RET
 
 // func addSlopeSIMD(dst []float32, grad []float32, y []float32, low float32, high float32)
@@ -781,4 +1877,775 @@ rest:
 	B rest
 
 done:
+	RET
+
+// func dotTile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile1(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func dotTile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile2(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func dotTile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile3(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x4e9c9708 // sdot v8, v24, v28
+	WORD $0x4e9c9729 // sdot v9, v25, v28
+	WORD $0x4e9c974a // sdot v10, v26, v28
+	WORD $0x4e9c976b // sdot v11, v27, v28
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func dotTile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile4(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x4e9c9708 // sdot v8, v24, v28
+	WORD $0x4e9c9729 // sdot v9, v25, v28
+	WORD $0x4e9c974a // sdot v10, v26, v28
+	WORD $0x4e9c976b // sdot v11, v27, v28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x4e9d970c // sdot v12, v24, v29
+	WORD $0x4e9d972d // sdot v13, v25, v29
+	WORD $0x4e9d974e // sdot v14, v26, v29
+	WORD $0x4e9d976f // sdot v15, v27, v29
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func dotTile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile5(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+	VLD1 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
+	MOVD R2, R12
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x4e9c9708 // sdot v8, v24, v28
+	WORD $0x4e9c9729 // sdot v9, v25, v28
+	WORD $0x4e9c974a // sdot v10, v26, v28
+	WORD $0x4e9c976b // sdot v11, v27, v28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x4e9d970c // sdot v12, v24, v29
+	WORD $0x4e9d972d // sdot v13, v25, v29
+	WORD $0x4e9d974e // sdot v14, v26, v29
+	WORD $0x4e9d976f // sdot v15, v27, v29
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x4e9c9710 // sdot v16, v24, v28
+	WORD $0x4e9c9731 // sdot v17, v25, v28
+	WORD $0x4e9c9752 // sdot v18, v26, v28
+	WORD $0x4e9c9773 // sdot v19, v27, v28
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x4e3ed610 // fadd v16, v16, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x4e3ed631 // fadd v17, v17, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x6e3cde73 // fmul v19, v19, v28
+	WORD $0x4e3ed673 // fadd v19, v19, v30
+	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
+	ADD R1, R0
+	RET
+
+// func dotTile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile6(SB), NOSPLIT, $0-56
+	MOVD c+0(FP), R0
+	MOVD cRow+8(FP), R1
+	MOVD a+16(FP), R2
+	MOVD aRow+24(FP), R3
+	MOVD steps+32(FP), R4
+	MOVD panel+40(FP), R5
+	MOVD groups+48(FP), R6
+	LSL $2, R1
+	ADD $128, R5, R7
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+	MOVD R2, R8
+	ADD R3, R2
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R2, R9
+	ADD R3, R2
+	VLD1 (R5), [V8.S4, V9.S4, V10.S4, V11.S4]
+	MOVD R2, R10
+	ADD R3, R2
+	VLD1 (R5), [V12.S4, V13.S4, V14.S4, V15.S4]
+	MOVD R2, R11
+	ADD R3, R2
+	VLD1 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
+	MOVD R2, R12
+	ADD R3, R2
+	VLD1 (R5), [V20.S4, V21.S4, V22.S4, V23.S4]
+	MOVD R2, R13
+	ADD R3, R2
+
+step:
+	VLD1.P 64(R7), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R8), [V28.S4]
+	WORD $0x4e9c9700 // sdot v0, v24, v28
+	WORD $0x4e9c9721 // sdot v1, v25, v28
+	WORD $0x4e9c9742 // sdot v2, v26, v28
+	WORD $0x4e9c9763 // sdot v3, v27, v28
+	VLD1R.P 4(R9), [V29.S4]
+	WORD $0x4e9d9704 // sdot v4, v24, v29
+	WORD $0x4e9d9725 // sdot v5, v25, v29
+	WORD $0x4e9d9746 // sdot v6, v26, v29
+	WORD $0x4e9d9767 // sdot v7, v27, v29
+	VLD1R.P 4(R10), [V28.S4]
+	WORD $0x4e9c9708 // sdot v8, v24, v28
+	WORD $0x4e9c9729 // sdot v9, v25, v28
+	WORD $0x4e9c974a // sdot v10, v26, v28
+	WORD $0x4e9c976b // sdot v11, v27, v28
+	VLD1R.P 4(R11), [V29.S4]
+	WORD $0x4e9d970c // sdot v12, v24, v29
+	WORD $0x4e9d972d // sdot v13, v25, v29
+	WORD $0x4e9d974e // sdot v14, v26, v29
+	WORD $0x4e9d976f // sdot v15, v27, v29
+	VLD1R.P 4(R12), [V28.S4]
+	WORD $0x4e9c9710 // sdot v16, v24, v28
+	WORD $0x4e9c9731 // sdot v17, v25, v28
+	WORD $0x4e9c9752 // sdot v18, v26, v28
+	WORD $0x4e9c9773 // sdot v19, v27, v28
+	VLD1R.P 4(R13), [V29.S4]
+	WORD $0x4e9d9714 // sdot v20, v24, v29
+	WORD $0x4e9d9735 // sdot v21, v25, v29
+	WORD $0x4e9d9756 // sdot v22, v26, v29
+	WORD $0x4e9d9777 // sdot v23, v27, v29
+	SUB $1, R6
+	CBNZ R6, step
+	ADD $64, R5
+	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d800 // scvtf v0, v0
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x4e3ed400 // fadd v0, v0, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e39dc21 // fmul v1, v1, v25
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e3adc42 // fmul v2, v2, v26
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x4e3ed442 // fadd v2, v2, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e3bdc63 // fmul v3, v3, v27
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d884 // scvtf v4, v4
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x6e39dca5 // fmul v5, v5, v25
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e3adcc6 // fmul v6, v6, v26
+	WORD $0x6e3cdcc6 // fmul v6, v6, v28
+	WORD $0x4e3ed4c6 // fadd v6, v6, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e3bdce7 // fmul v7, v7, v27
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e38dd08 // fmul v8, v8, v24
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e3cdd29 // fmul v9, v9, v28
+	WORD $0x4e3ed529 // fadd v9, v9, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d94a // scvtf v10, v10
+	WORD $0x6e3add4a // fmul v10, v10, v26
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e3ed54a // fadd v10, v10, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d96b // scvtf v11, v11
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e38dd8c // fmul v12, v12, v24
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e3cddad // fmul v13, v13, v28
+	WORD $0x4e3ed5ad // fadd v13, v13, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21d9ce // scvtf v14, v14
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e3ed5ce // fadd v14, v14, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e3bddef // fmul v15, v15, v27
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da10 // scvtf v16, v16
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x6e3cde10 // fmul v16, v16, v28
+	WORD $0x4e3ed610 // fadd v16, v16, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x4e3ed631 // fadd v17, v17, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e3ade52 // fmul v18, v18, v26
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21da73 // scvtf v19, v19
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x6e3cde73 // fmul v19, v19, v28
+	WORD $0x4e3ed673 // fadd v19, v19, v30
+	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
+	ADD R1, R0
+	VLD1R.P 4(R4), [V28.S4]
+	FMOVQ 0(R0), F30
+	WORD $0x4e21da94 // scvtf v20, v20
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	FMOVQ 16(R0), F30
+	WORD $0x4e21dab5 // scvtf v21, v21
+	WORD $0x6e39deb5 // fmul v21, v21, v25
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	WORD $0x4e3ed6b5 // fadd v21, v21, v30
+	FMOVQ 32(R0), F30
+	WORD $0x4e21dad6 // scvtf v22, v22
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x4e3ed6d6 // fadd v22, v22, v30
+	FMOVQ 48(R0), F30
+	WORD $0x4e21daf7 // scvtf v23, v23
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x6e3cdef7 // fmul v23, v23, v28
+	WORD $0x4e3ed6f7 // fadd v23, v23, v30
+	VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
+	ADD R1, R0
 	RET

@@ -21,3 +21,21 @@ func wideTile5(c *float32, cRow int, a *float32, aRow int, aStep int, panel *flo
 
 //go:noescape
 func wideTile6(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, panelStep int, depth int)
+
+//go:noescape
+func vnniTile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func vnniTile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func vnniTile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func vnniTile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func vnniTile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func vnniTile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)

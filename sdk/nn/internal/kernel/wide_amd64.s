@@ -363,3 +363,513 @@ step:
 	ADDQ         SI, AX
 	VZEROUPPER
 	RET
+
+// func vnniTile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile1(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), DX
+	MOVQ    cRow+8(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    panel+40(FP), SI
+	MOVQ    groups+48(FP), DI
+	LEAQ    128(SI), R8
+	IMUL3Q  $0x40, DI, R9
+	VMOVUPS (SI), Z0
+	VMOVUPS 128(SI)(R9*1), Z1
+
+step:
+	VMOVUPS      (R8), Z2
+	VMOVUPS      128(R8)(R9*1), Z3
+	VBROADCASTSS (CX), Z4
+	VPDPBUSD     Z2, Z4, Z0
+	VPDPBUSD     Z3, Z4, Z1
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R8
+	DECQ         DI
+	JNZ          step
+	VBROADCASTSS (DX), Z2
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(SI), Z0, Z0
+	VMULPS       Z2, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(SI)(R9*1), Z1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         BX, AX
+	VZEROUPPER
+	RET
+
+// func vnniTile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile2(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), BX
+	MOVQ    cRow+8(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    panel+40(FP), DI
+	MOVQ    groups+48(FP), R8
+	LEAQ    128(DI), R9
+	IMUL3Q  $0x40, R8, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS 128(DI)(R10*1), Z1
+	VMOVUPS (DI), Z2
+	VMOVUPS 128(DI)(R10*1), Z3
+
+step:
+	VMOVUPS      (R9), Z4
+	VMOVUPS      128(R9)(R10*1), Z5
+	VBROADCASTSS (CX), Z6
+	VPDPBUSD     Z4, Z6, Z0
+	VPDPBUSD     Z5, Z6, Z1
+	VBROADCASTSS (CX)(DX*1), Z6
+	VPDPBUSD     Z4, Z6, Z2
+	VPDPBUSD     Z5, Z6, Z3
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Z4
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(DI), Z0, Z0
+	VMULPS       Z4, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI)(R10*1), Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(DI)(R10*1), Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VADDPS       64(AX), Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func vnniTile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile3(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), BX
+	MOVQ    cRow+8(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    panel+40(FP), DI
+	MOVQ    groups+48(FP), R8
+	LEAQ    128(DI), R9
+	IMUL3Q  $0x40, R8, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS 128(DI)(R10*1), Z1
+	VMOVUPS (DI), Z2
+	VMOVUPS 128(DI)(R10*1), Z3
+	VMOVUPS (DI), Z4
+	VMOVUPS 128(DI)(R10*1), Z5
+
+step:
+	VMOVUPS      (R9), Z6
+	VMOVUPS      128(R9)(R10*1), Z7
+	VBROADCASTSS (CX), Z8
+	VPDPBUSD     Z6, Z8, Z0
+	VPDPBUSD     Z7, Z8, Z1
+	VBROADCASTSS (CX)(DX*1), Z8
+	VPDPBUSD     Z6, Z8, Z2
+	VPDPBUSD     Z7, Z8, Z3
+	VBROADCASTSS (CX)(DX*2), Z8
+	VPDPBUSD     Z6, Z8, Z4
+	VPDPBUSD     Z7, Z8, Z5
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Z6
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(DI), Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI)(R10*1), Z1, Z1
+	VMULPS       Z6, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(DI)(R10*1), Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VADDPS       64(AX), Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       64(DI), Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VADDPS       (AX), Z4, Z4
+	VMOVUPS      Z4, (AX)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       192(DI)(R10*1), Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VADDPS       64(AX), Z5, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func vnniTile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile4(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), BX
+	MOVQ    cRow+8(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    panel+40(FP), DI
+	MOVQ    groups+48(FP), R8
+	LEAQ    128(DI), R9
+	IMUL3Q  $0x40, R8, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS 128(DI)(R10*1), Z1
+	VMOVUPS (DI), Z2
+	VMOVUPS 128(DI)(R10*1), Z3
+	VMOVUPS (DI), Z4
+	VMOVUPS 128(DI)(R10*1), Z5
+	VMOVUPS (DI), Z6
+	VMOVUPS 128(DI)(R10*1), Z7
+	LEAQ    (CX)(DX*2), R11
+	ADDQ    DX, R11
+
+step:
+	VMOVUPS      (R9), Z8
+	VMOVUPS      128(R9)(R10*1), Z9
+	VBROADCASTSS (CX), Z10
+	VPDPBUSD     Z8, Z10, Z0
+	VPDPBUSD     Z9, Z10, Z1
+	VBROADCASTSS (CX)(DX*1), Z10
+	VPDPBUSD     Z8, Z10, Z2
+	VPDPBUSD     Z9, Z10, Z3
+	VBROADCASTSS (CX)(DX*2), Z10
+	VPDPBUSD     Z8, Z10, Z4
+	VPDPBUSD     Z9, Z10, Z5
+	VBROADCASTSS (R11), Z10
+	VPDPBUSD     Z8, Z10, Z6
+	VPDPBUSD     Z9, Z10, Z7
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R11
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Z8
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(DI), Z0, Z0
+	VMULPS       Z8, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI)(R10*1), Z1, Z1
+	VMULPS       Z8, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(DI)(R10*1), Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VADDPS       64(AX), Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       64(DI), Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VADDPS       (AX), Z4, Z4
+	VMOVUPS      Z4, (AX)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       192(DI)(R10*1), Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VADDPS       64(AX), Z5, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Z0
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       64(DI), Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VADDPS       (AX), Z6, Z6
+	VMOVUPS      Z6, (AX)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       192(DI)(R10*1), Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VADDPS       64(AX), Z7, Z7
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func vnniTile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile5(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), BX
+	MOVQ    cRow+8(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    panel+40(FP), DI
+	MOVQ    groups+48(FP), R8
+	LEAQ    128(DI), R9
+	IMUL3Q  $0x40, R8, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS 128(DI)(R10*1), Z1
+	VMOVUPS (DI), Z2
+	VMOVUPS 128(DI)(R10*1), Z3
+	VMOVUPS (DI), Z4
+	VMOVUPS 128(DI)(R10*1), Z5
+	VMOVUPS (DI), Z6
+	VMOVUPS 128(DI)(R10*1), Z7
+	VMOVUPS (DI), Z8
+	VMOVUPS 128(DI)(R10*1), Z9
+	LEAQ    (CX)(DX*2), R11
+	ADDQ    DX, R11
+
+step:
+	VMOVUPS      (R9), Z10
+	VMOVUPS      128(R9)(R10*1), Z11
+	VBROADCASTSS (CX), Z12
+	VPDPBUSD     Z10, Z12, Z0
+	VPDPBUSD     Z11, Z12, Z1
+	VBROADCASTSS (CX)(DX*1), Z12
+	VPDPBUSD     Z10, Z12, Z2
+	VPDPBUSD     Z11, Z12, Z3
+	VBROADCASTSS (CX)(DX*2), Z12
+	VPDPBUSD     Z10, Z12, Z4
+	VPDPBUSD     Z11, Z12, Z5
+	VBROADCASTSS (R11), Z12
+	VPDPBUSD     Z10, Z12, Z6
+	VPDPBUSD     Z11, Z12, Z7
+	VBROADCASTSS (R11)(DX*1), Z12
+	VPDPBUSD     Z10, Z12, Z8
+	VPDPBUSD     Z11, Z12, Z9
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R11
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Z10
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(DI), Z0, Z0
+	VMULPS       Z10, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI)(R10*1), Z1, Z1
+	VMULPS       Z10, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(DI)(R10*1), Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VADDPS       64(AX), Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       64(DI), Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VADDPS       (AX), Z4, Z4
+	VMOVUPS      Z4, (AX)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       192(DI)(R10*1), Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VADDPS       64(AX), Z5, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Z0
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       64(DI), Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VADDPS       (AX), Z6, Z6
+	VMOVUPS      Z6, (AX)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       192(DI)(R10*1), Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VADDPS       64(AX), Z7, Z7
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 16(BX), Z0
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       64(DI), Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VADDPS       (AX), Z8, Z8
+	VMOVUPS      Z8, (AX)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       192(DI)(R10*1), Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VADDPS       64(AX), Z9, Z9
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
+
+// func vnniTile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// Requires: AVX, AVX512F, AVX512VNNI
+TEXT ·vnniTile6(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    a+16(FP), CX
+	MOVQ    aRow+24(FP), DX
+	MOVQ    steps+32(FP), BX
+	MOVQ    cRow+8(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    panel+40(FP), DI
+	MOVQ    groups+48(FP), R8
+	LEAQ    128(DI), R9
+	IMUL3Q  $0x40, R8, R10
+	VMOVUPS (DI), Z0
+	VMOVUPS 128(DI)(R10*1), Z1
+	VMOVUPS (DI), Z2
+	VMOVUPS 128(DI)(R10*1), Z3
+	VMOVUPS (DI), Z4
+	VMOVUPS 128(DI)(R10*1), Z5
+	VMOVUPS (DI), Z6
+	VMOVUPS 128(DI)(R10*1), Z7
+	VMOVUPS (DI), Z8
+	VMOVUPS 128(DI)(R10*1), Z9
+	VMOVUPS (DI), Z10
+	VMOVUPS 128(DI)(R10*1), Z11
+	LEAQ    (CX)(DX*2), R11
+	ADDQ    DX, R11
+
+step:
+	VMOVUPS      (R9), Z12
+	VMOVUPS      128(R9)(R10*1), Z13
+	VBROADCASTSS (CX), Z14
+	VPDPBUSD     Z12, Z14, Z0
+	VPDPBUSD     Z13, Z14, Z1
+	VBROADCASTSS (CX)(DX*1), Z14
+	VPDPBUSD     Z12, Z14, Z2
+	VPDPBUSD     Z13, Z14, Z3
+	VBROADCASTSS (CX)(DX*2), Z14
+	VPDPBUSD     Z12, Z14, Z4
+	VPDPBUSD     Z13, Z14, Z5
+	VBROADCASTSS (R11), Z14
+	VPDPBUSD     Z12, Z14, Z6
+	VPDPBUSD     Z13, Z14, Z7
+	VBROADCASTSS (R11)(DX*1), Z14
+	VPDPBUSD     Z12, Z14, Z8
+	VPDPBUSD     Z13, Z14, Z9
+	VBROADCASTSS (R11)(DX*2), Z14
+	VPDPBUSD     Z12, Z14, Z10
+	VPDPBUSD     Z13, Z14, Z11
+	ADDQ         $0x04, CX
+	ADDQ         $0x04, R11
+	ADDQ         $0x40, R9
+	DECQ         R8
+	JNZ          step
+	VBROADCASTSS (BX), Z12
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       64(DI), Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VADDPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       192(DI)(R10*1), Z1, Z1
+	VMULPS       Z12, Z1, Z1
+	VADDPS       64(AX), Z1, Z1
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 4(BX), Z0
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       Z0, Z2, Z2
+	VADDPS       (AX), Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       192(DI)(R10*1), Z3, Z3
+	VMULPS       Z0, Z3, Z3
+	VADDPS       64(AX), Z3, Z3
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 8(BX), Z0
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       64(DI), Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VADDPS       (AX), Z4, Z4
+	VMOVUPS      Z4, (AX)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       192(DI)(R10*1), Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VADDPS       64(AX), Z5, Z5
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 12(BX), Z0
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       64(DI), Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VADDPS       (AX), Z6, Z6
+	VMOVUPS      Z6, (AX)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       192(DI)(R10*1), Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VADDPS       64(AX), Z7, Z7
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 16(BX), Z0
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       64(DI), Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VADDPS       (AX), Z8, Z8
+	VMOVUPS      Z8, (AX)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       192(DI)(R10*1), Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VADDPS       64(AX), Z9, Z9
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         SI, AX
+	VBROADCASTSS 20(BX), Z0
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       64(DI), Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VADDPS       (AX), Z10, Z10
+	VMOVUPS      Z10, (AX)
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       192(DI)(R10*1), Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VADDPS       64(AX), Z11, Z11
+	VMOVUPS      Z11, 64(AX)
+	ADDQ         SI, AX
+	VZEROUPPER
+	RET
