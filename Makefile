@@ -1,12 +1,12 @@
 .PHONY: build install dist demo test test-ci lint bench bench-scaling generate clean
 
-build: ## the host and its three plugins, in bin/
+build: ## the host and its plugins, in bin/
 	go build -o bin/ ./...
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BINDIR ?= $(if $(PREFIX),$(PREFIX)/bin,$(or $(shell go env GOBIN),$(shell go env GOPATH)/bin))
 
-install: ## the four programs, in PREFIX/bin or else where `go install` puts them
+install: ## the host and its plugins, in PREFIX/bin or else where `go install` puts them
 	go build -ldflags '-X github.com/kaiseki-nlp/kaiseki/host/internal/cli.release=$(VERSION)' -o "$(DESTDIR)$(BINDIR)/" ./...
 
 dist: ## an archive for each system, or for those in TARGETS, in dist/

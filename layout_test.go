@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,7 +21,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		fields := strings.Fields(line)
 		name, path := fields[0], fields[1]
 		if name == "main" {
-			programs = append(programs, filepath.Base(path))
+			programs = append(programs, path)
 		}
 		for _, dependency := range fields[2:] {
 			if !mayImport(path, dependency) {
@@ -28,8 +29,13 @@ func TestImportsRunOneWay(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(programs, " "); got != "kaiseki kaiseki-drgm-pas kaiseki-medex-crf kaiseki-segmenter" {
-		t.Errorf("the root builds %s", got)
+	want := []string{"host/cmd/kaiseki"}
+	plugins, _ := filepath.Glob("plugins/*/cmd/kaiseki-*")
+	for _, plugin := range plugins {
+		want = append(want, filepath.ToSlash(plugin))
+	}
+	if !slices.Equal(programs, want) {
+		t.Errorf("the root builds %s, and should build only the host and the plugins: %s", programs, want)
 	}
 }
 

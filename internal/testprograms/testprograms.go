@@ -33,7 +33,7 @@ var (
 	})
 )
 
-// Dir returns a folder that holds kaiseki and its three plugins, built from this checkout.
+// Dir returns a folder that holds kaiseki and its plugins, built from this checkout.
 func Dir(t testing.TB) string {
 	t.Helper()
 	return must(t, product)

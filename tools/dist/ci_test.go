@@ -78,7 +78,7 @@ func TestInstall(t *testing.T) {
 }
 
 func checkMainJob(t *testing.T, dir string) {
-	if got := sh(t, dir, "echo kaiseki*"); got != "kaiseki kaiseki-drgm-pas kaiseki-medex-crf kaiseki-segmenter\n" {
+	if got := sh(t, dir, "echo kaiseki*"); got != "kaiseki kaiseki-drgm-pas kaiseki-entities kaiseki-medex-crf kaiseki-medrecord kaiseki-parser kaiseki-segmenter\n" {
 		t.Errorf("installed: %s", got)
 	}
 	if got := sh(t, dir, "./kaiseki --version"); !strings.Contains(got, version) {

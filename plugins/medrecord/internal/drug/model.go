@@ -1,0 +1,117 @@
+// Package drug finds the drugs in a note, says whether each is given, and links it to the findings that it caused or is given for.
+//
+// The candidates are the names of a formulary, and other words in katakana that stand where a name would.
+// One classifier says which of them are drugs, a second gives their status, and a linker their links.
+package drug
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/note"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
+	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+)
+
+// A Drug is the name of a medicine, at its place in a note.
+type Drug struct {
+	sdk.Range
+	// Generic is nil for a class of drugs, and for a name that the formulary lacks.
+	Generic             []string
+	Class, Dose, Status string
+	Links               []Link
+}
+
+// A Link goes from a drug to a finding, which it gives by its index.
+type Link struct {
+	Role        string
+	Finding     int
+	Probability float64
+}
+
+// A Model is safe for concurrent use.
+type Model struct {
+	names, status *learn.Classifier
+	// linker is nil in a model whose corpus had no links.
+	linker *learn.Linker
+}
+
+// leastLink is the probability from which a link is made.
+const leastLink = 0.3
+
+// isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
+const isDrug = "drug"
+
+// Statuses returns the statuses that the model gives.
+func (m *Model) Statuses() []string { return m.status.Labels() }
+
+// Roles returns the roles of the model's links.
+func (m *Model) Roles() []string {
+	if m.linker == nil {
+		return nil
+	}
+	return m.linker.Roles()
+}
+
+// Find returns a note's drugs in order. The findings are in order too.
+func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) []Drug {
+	candidates := findCandidates(n, f)
+	if len(candidates) == 0 {
+		return nil
+	}
+	var kept []candidate
+	for i, p := 0, newPassage(n, candidates, nil); i < len(candidates); i++ {
+		if label, _ := m.names.Classify(p.nameFeatures(i)); label == isDrug {
+			kept = append(kept, candidates[i])
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	p := newPassage(n, kept, findings)
+	// places numbers the drugs and the findings, each by themselves.
+	drugs, places := make([]Drug, 0, len(kept)), make([]int, len(p.mentions))
+	for i, mention := range p.mentions {
+		if places[i] = i - len(drugs); mention.drug != nil {
+			c := mention.drug
+			status, _ := m.status.Classify(p.statusFeatures(i))
+			places[i], drugs = len(drugs), append(drugs, Drug{Range: c.Range, Generic: c.Generic, Class: c.Class, Dose: c.dose, Status: status})
+		}
+	}
+	if m.linker != nil {
+		for _, link := range m.linker.AppendLinks(nil, p.forLinker(), leastLink) {
+			d := &drugs[places[link.From]]
+			d.Links = append(d.Links, Link{link.Role, places[link.To], link.Probability})
+		}
+	}
+	return slices.Clip(drugs)
+}
+
+func (p *passage) forLinker() learn.Passage {
+	linked := p.Passage
+	linked.Extra = p.linkFeatures
+	return linked
+}
+
+// Save stores the model in a file.
+func (m *Model) Save(f *modelfile.File) {
+	m.names.Save(f, "names")
+	m.status.Save(f, "status")
+	if m.linker != nil {
+		m.linker.Save(f, "links")
+	}
+}
+
+// Load returns what Save stored.
+func Load(f *modelfile.File) (*Model, error) {
+	var m Model
+	var namesErr, statusErr, linksErr error
+	m.names, namesErr = learn.LoadClassifier(f, "names")
+	m.status, statusErr = learn.LoadClassifier(f, "status")
+	if f.Has("links.weights") {
+		m.linker, linksErr = learn.LoadLinker(f, "links")
+	}
+	return &m, cmp.Or(namesErr, statusErr, linksErr)
+}

@@ -1,0 +1,76 @@
+package formulary
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/table"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// The headings of a list's columns, the likeliest first.
+var (
+	nameHeadings       = []string{"品名", "薬品名", "医薬品名", "薬剤名", "商品名", "販売名", "製品名", "採用薬品名", "採用薬", "薬品名称", "医薬品名称", "名称", "略称", "略語", "name", "product", "brand", "drug"}
+	ingredientHeadings = []string{"成分名", "一般名", "一般名称", "一般的名称", "成分", "有効成分", "generic", "generic name", "ingredient", "ingredients"}
+	classHeadings      = []string{"薬効分類名", "薬効分類名称", "薬効分類", "薬効", "分類", "class"}
+	codeHeadings       = []string{"薬価基準収載医薬品コード", "YJコード", "個別医薬品コード", "薬価コード", "厚労省コード", "薬効分類コード", "薬効分類番号", "YJ code"}
+)
+
+// A Product is a row of a list of drugs, in normal form. Any field but Name may be empty.
+type Product struct {
+	Name, Ingredients, Class string
+	// Code is the price list's, whose first three digits are the class.
+	Code string
+}
+
+// Read returns the products of a CSV, TSV or xlsx file: the ministry's price list, or a formulary.
+// It reads each sheet that has a heading for the products' names or their ingredients, and returns how many had none.
+func Read(path, encoding string) (products []Product, otherSheets int, err error) {
+	r, err := table.Open(path, table.Options{Encoding: encoding})
+	if err != nil {
+		return nil, 0, err
+	}
+	defer r.Close()
+	for sheet := range max(1, len(r.Sheets())) {
+		if sheet > 0 {
+			r.UseSheet(sheet)
+		}
+		more, err := readSheet(r)
+		if err != nil {
+			return nil, 0, err
+		}
+		if products = append(products, more...); more == nil {
+			otherSheets++
+		}
+	}
+	if products == nil {
+		return nil, 0, fmt.Errorf("%s lists no drugs; it needs a column headed %s or %s, and may have %s and %s",
+			path, nameHeadings[0], "name", ingredientHeadings[0], classHeadings[2])
+	}
+	return products, otherSheets, nil
+}
+
+func readSheet(r *table.Reader) ([]Product, error) {
+	var products []Product
+	name, ingredients, class, code := -1, -1, -1, -1
+	for {
+		row, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return products, nil
+		} else if err != nil {
+			return nil, err
+		}
+		// A title may stand above the headings, and they may be repeated on each page.
+		if n, i := row.Column(nameHeadings...), row.Column(ingredientHeadings...); n >= 0 || i >= 0 {
+			name, ingredients, class, code = n, i, row.Column(classHeadings...), row.Column(codeHeadings...)
+			continue
+		}
+		cell := func(column int) string { return strings.TrimSpace(text.Normalize(row.Cell(column))) }
+		if p := (Product{cmp.Or(cell(name), cell(ingredients)), cell(ingredients), cell(class), cell(code)}); p.Name != "" {
+			products = append(products, p)
+		}
+	}
+}
