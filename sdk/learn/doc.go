@@ -11,5 +11,6 @@
 // A trained model is safe for concurrent use.
 //
 // For a model of another shape, the parts are exported too: [AdaGrad], [Pass], [Quantize] and [Exp].
-// [TrainVectors] learns word vectors from unlabelled text.
+// [TrainVectors] learns word vectors from unlabelled text, and [ReadVectors] reads them from a file.
+// [SaveParams] stores a neural network as int8.
 package learn

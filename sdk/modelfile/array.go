@@ -2,6 +2,7 @@ package modelfile
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ func (f *File) Has(name string) bool {
 	_, ok := f.arrays[name]
 	return ok
 }
+
+// Names returns the names of the model's arrays, in order.
+func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.arrays)) }
 
 // Include adds every array of other whose name starts with prefix, so that a model can carry a part of another.
 func (f *File) Include(other *File, prefix string) {

@@ -3,6 +3,7 @@ package nn
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -88,6 +89,17 @@ func (ps *Params) Err() error { return ps.err }
 func (ps *Params) Save(f *modelfile.File) {
 	for _, p := range ps.all {
 		f.PutTensor(p.name, p.tensor)
+	}
+}
+
+// Tensors yields each of the weights by its name, on the terms of [Param.Tensor].
+func (ps *Params) Tensors() iter.Seq2[string, *tensor.Dense] {
+	return func(yield func(string, *tensor.Dense) bool) {
+		for _, p := range ps.all {
+			if !yield(p.name, p.tensor) {
+				return
+			}
+		}
 	}
 }
 
