@@ -109,7 +109,7 @@ type Source struct {
 
 // A Checksum identifies one input of training.
 type Checksum struct {
-	// Role is train, dev, raw, init, or the name of a path option.
+	// Role is train, dev, raw, init, or the name of a path option. "init train" and "init dev" are the data of the init model.
 	Role   string `json:"role"`
 	Name   string `json:"name"`
 	SHA256 string `json:"sha256"`

@@ -15,6 +15,16 @@ import (
 // Root returns the repository's root folder.
 func Root() string { return root }
 
+// NeedData returns the path of a file or folder in data/, and skips the test if it is not there.
+func NeedData(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(), "data", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("data/%s is missing; see docs/training.md", name)
+	}
+	return path
+}
+
 // root is found before any test can leave its package's folder.
 var root = func() string {
 	dir, err := os.Getwd()

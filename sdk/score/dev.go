@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
@@ -13,7 +14,7 @@ const devBatch = 32
 
 // Annotator runs a model over gold's texts, on all cores, and scores the layers that
 // it makes. The model gets the gold layers that it needs and, of one that it also
-// makes, the spans without their links. Gold is left as it was.
+// makes, only the [Questions]. Gold is left as it was.
 func Annotator(ctx context.Context, model sdk.Annotator, gold []*sdk.Document) (Table, error) {
 	needs, makes := model.Layers()
 	system := make([]*sdk.Document, len(gold))
@@ -25,11 +26,11 @@ func Annotator(ctx context.Context, model sdk.Annotator, gold []*sdk.Document) (
 				system[i].NewLayer(spec)
 				continue
 			}
-			layer = layer.Clone()
 			if find(makes, spec.Name) >= 0 {
-				layer.RemoveLinks()
+				system[i].SetLayer(Questions(layer))
+			} else {
+				system[i].SetLayer(layer.Clone())
 			}
-			system[i].SetLayer(layer)
 		}
 	}
 	batches := slices.Collect(slices.Chunk(system, devBatch))
@@ -50,6 +51,23 @@ func Annotator(ctx context.Context, model sdk.Annotator, gold []*sdk.Document) (
 		}
 	}
 	return corpus(gold, system, Shared(Layers(gold), makes)), nil
+}
+
+// Questions returns a copy of a gold layer without the answers that a model is to give
+// about its spans: its links, the labels of a tree's links, and the attributes of frames.
+func Questions(gold *sdk.Layer) *sdk.Layer {
+	spec, schema := gold.Spec(), layers.Schema(gold.Spec())
+	if schema.Kind == sdk.Frames {
+		spec.Attributes = nil
+		questions := new(sdk.Document).NewLayer(spec)
+		questions.Extend(gold.Ranges())
+		return questions
+	}
+	questions := gold.Clone()
+	if questions.RemoveLinks(); schema.Kind == sdk.Tree {
+		clear(questions.Strings(schema.Label))
+	}
+	return questions
 }
 
 // Dev returns the Dev of a train.Stage: the F1 of one metric, by [Annotator], of a

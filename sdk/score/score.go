@@ -1,20 +1,22 @@
 // Package score counts precision, recall and F1, for `kaiseki eval` and a trainer's dev set alike.
 //
-// The metrics of each layer are:
+// Any layer is scored by what its spec and schema say:
 //
-//	tokens      words, pos, subpos, inflection, lemma, reading
-//	phrases     phrases, dependencies
-//	predicates  predicates, pas, pas dep, pas zero, pas dep ga (and so on), pas inter
-//	findings    findings, findings P, findings N, findings with certainty
-//	any other   NAME, NAME with ATTRIBUTE for each string and bool, NAME links
+//	NAME                   a span's two ends
+//	NAME by overlap        a span overlaps a gold one, where the spans only mark parts of the text
+//	NAME VALUE             the spans of one label, where the schema lists the labels
+//	NAME with ATTRIBUTE    the span and a string, number, bool or list, unless it is only evidence
+//	NAME links [ROLE]      the span, a link's role and its target; for frames, any one answer of a slot
 //
-// docs/evaluation.md defines them. Scoring takes n log n time in a document's spans.
+// The layers of package layers have lines under the names that their fields use besides, such as "pas", "las" and
+// "has now". docs/evaluation.md defines them all. Scoring takes n log n time in a document's spans.
 package score
 
 import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 )
 
 // Corpus scores system against gold, which hold the same texts in the same order, on their [Shared] layers.
@@ -22,31 +24,31 @@ func Corpus(gold, system []*sdk.Document) Table {
 	return corpus(gold, system, Shared(Layers(gold), Layers(system)))
 }
 
-func corpus(gold, system []*sdk.Document, layers []sdk.LayerSpec) Table {
+func corpus(gold, system []*sdk.Document, specs []sdk.LayerSpec) Table {
 	if len(gold) != len(system) {
 		panic(sdk.Misuse("the gold and system corpora differ in length"))
 	}
 	table := Table{}
 	for i := range gold {
-		(&scorer{gold: gold[i], system: system[i], table: table}).score(layers)
+		(&scorer{gold: gold[i], system: system[i], table: table}).score(specs)
 	}
 	return table
 }
 
 // Document scores one document on these layers, and on the attributes that they
 // list. A layer that either side lacks counts as empty.
-func Document(gold, system *sdk.Document, layers []sdk.LayerSpec) Table {
+func Document(gold, system *sdk.Document, specs []sdk.LayerSpec) Table {
 	s := scorer{gold: gold, system: system, table: Table{}}
-	s.score(layers)
+	s.score(specs)
 	return s.table
 }
 
 // Mistakes returns the answers that [Document] counts as missed or wrong, by layer
 // and metric. A mistake that several metrics count is listed once, under the first that
 // is sensitive to it: a wrong word is not also a wrong tag.
-func Mistakes(gold, system *sdk.Document, layers []sdk.LayerSpec) []Mistake {
+func Mistakes(gold, system *sdk.Document, specs []sdk.LayerSpec) []Mistake {
 	s := scorer{gold: gold, system: system, table: Table{}, listing: true}
-	s.score(layers)
+	s.score(specs)
 	return s.mistakes
 }
 
@@ -71,6 +73,9 @@ func Layers(docs []*sdk.Document) []sdk.LayerSpec {
 			if specs[i].Standard == "" {
 				specs[i].Standard = spec.Standard
 			}
+			if specs[i].Schema == nil {
+				specs[i].Schema = spec.Schema
+			}
 			specs[i].Attributes = union(specs[i].Attributes, spec.Attributes)
 			specs[i].Roles = union(specs[i].Roles, spec.Roles)
 		}
@@ -83,8 +88,9 @@ func Shared(gold, system []sdk.LayerSpec) []sdk.LayerSpec {
 	var specs []sdk.LayerSpec
 	for _, spec := range system {
 		if i := find(gold, spec.Name); i >= 0 {
-			spec.Attributes = intersection(spec.Attributes, gold[i].Attributes)
-			spec.Roles = intersection(spec.Roles, gold[i].Roles)
+			spec.Schema = layers.Schema(spec) // while the spec still has all its attributes
+			spec.Attributes = sharedAttributes(gold[i], spec)
+			spec.Roles = slices.DeleteFunc(slices.Clone(spec.Roles), func(role string) bool { return !slices.Contains(gold[i].Roles, role) })
 			specs = append(specs, spec)
 		}
 	}
@@ -104,6 +110,16 @@ func union[T comparable](a, b []T) []T {
 	return a
 }
 
-func intersection[T comparable](a, b []T) []T {
-	return slices.DeleteFunc(slices.Clone(a), func(v T) bool { return !slices.Contains(b, v) })
+// sharedAttributes returns those of the system's attributes that gold has too. A string and a list can be compared.
+func sharedAttributes(gold, system sdk.LayerSpec) (shared []sdk.Attribute) {
+	textual := func(a sdk.Attribute) bool { return a.Type == sdk.String || a.Type == sdk.List }
+	for _, a := range system.Attributes {
+		if other, ok := gold.Attribute(a.Name); ok && (other.Type == a.Type || textual(other) && textual(a)) {
+			shared = append(shared, a)
+		}
+		if single, ok := gold.Attribute(singleLabels[a.Name]); ok {
+			shared = union(shared, []sdk.Attribute{single})
+		}
+	}
+	return shared
 }

@@ -10,14 +10,6 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
-// A scorer compares one pair of documents.
-type scorer struct {
-	gold, system *sdk.Document
-	table        Table
-	listing      bool
-	mistakes     []Mistake
-}
-
 // An answer is right when the other side has one equal to it.
 type answer struct {
 	sdk.Range
@@ -37,51 +29,7 @@ const (
 	blameNone         // other metrics list them all
 )
 
-func (s *scorer) score(layers []sdk.LayerSpec) {
-	for _, spec := range layers {
-		switch spec.Name {
-		case "tokens":
-			s.tokens(spec)
-		case "phrases":
-			s.tally(spec.Name, "phrases", blameSpans, tagged())
-			s.tally(spec.Name, "dependencies", blameValues, heads)
-		case "predicates":
-			s.tally(spec.Name, "predicates", blameSpans, tagged())
-			s.slots()
-		case "findings":
-			s.findings(spec)
-		default:
-			s.other(spec)
-		}
-	}
-}
-
-func (s *scorer) findings(spec sdk.LayerSpec) {
-	s.tally(spec.Name, "findings", blameSpans, tagged())
-	if _, ok := spec.Attribute("certainty"); !ok {
-		return
-	}
-	denied := func(f sdk.Span) bool { return f.String("certainty") == "negative" }
-	s.tally(spec.Name, "findings P", blameNone, only(func(f sdk.Span) bool { return !denied(f) }, tagged()))
-	s.tally(spec.Name, "findings N", blameNone, only(denied, tagged()))
-	s.tally(spec.Name, "findings with certainty", blameValues, tagged("certainty"))
-}
-
-func (s *scorer) other(spec sdk.LayerSpec) {
-	s.tally(spec.Name, spec.Name, blameSpans, tagged())
-	for _, a := range spec.Attributes {
-		switch metric := spec.Name + " with " + a.Name; a.Type {
-		case sdk.String:
-			s.tally(spec.Name, metric, blameValues, tagged(a.Name))
-		case sdk.Bool:
-			s.tally(spec.Name, metric, blameValues, flagged(a.Name))
-		}
-	}
-	if len(spec.Roles) > 0 {
-		s.tally(spec.Name, spec.Name+" links", blameValues, links)
-	}
-}
-
+// tagged gives a span with up to two of its string attributes.
 func tagged(attributes ...string) view {
 	return func(answers []answer, span sdk.Span) []answer {
 		a := answer{Range: span.Range}
@@ -92,11 +40,28 @@ func tagged(attributes ...string) view {
 	}
 }
 
-func flagged(attribute string) view {
+// valued gives a span with an attribute of any type. An absent bool is false, and a list has no order.
+func valued(a sdk.Attribute) view {
 	return func(answers []answer, span sdk.Span) []answer {
-		value, _ := span.Bool(attribute)
-		return append(answers, answer{Range: span.Range, tags: [2]string{strconv.FormatBool(value)}})
+		var value string
+		switch number, ok := span.Number(a.Name); {
+		case a.Type == sdk.Bool:
+			value = strconv.FormatBool(number != 0)
+		case ok:
+			value = strconv.FormatFloat(number, 'g', -1, 64)
+		default:
+			value = strings.Join(values(span, a.Name), "; ")
+		}
+		return append(answers, answer{Range: span.Range, tags: [2]string{value}})
 	}
+}
+
+// values returns the set that a string or list attribute holds, sorted.
+func values(span sdk.Span, attribute string) []string {
+	if value := span.String(attribute); value != "" {
+		return []string{value}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(span.List(attribute))))
 }
 
 func only(keep func(sdk.Span) bool, v view) view {
@@ -108,24 +73,34 @@ func only(keep func(sdk.Span) bool, v view) view {
 	}
 }
 
-// heads gives one answer for all of a phrase's links together.
-func heads(answers []answer, phrase sdk.Span) []answer {
-	links := phrase.Links()
-	if len(links) == 0 {
-		return answers
+// attached gives one answer for all of a span's links together, with its label if that is not nil. A root's has no target.
+func attached(label func(sdk.Span) string) view {
+	return func(answers []answer, span sdk.Span) []answer {
+		a := answer{Range: span.Range}
+		for i, link := range span.Links() {
+			if i == 0 {
+				a.target = link.Range
+			} else {
+				a.tags[1] += fmt.Sprint(link.Range)
+			}
+		}
+		if label != nil {
+			a.tags[0] = label(span)
+		}
+		return append(answers, a)
 	}
-	a := answer{Range: phrase.Range, target: links[0].Range}
-	for _, link := range links[1:] {
-		a.tags[0] += fmt.Sprint(link.Range)
-	}
-	return append(answers, a)
 }
 
-func links(answers []answer, span sdk.Span) []answer {
-	for _, link := range span.Links() {
-		answers = append(answers, answer{Range: span.Range, tags: [2]string{link.Role}, target: link.Range})
+// linked gives an answer for each link of these roles.
+func linked(roles ...string) view {
+	return func(answers []answer, span sdk.Span) []answer {
+		for _, link := range span.Links() {
+			if slices.Contains(roles, link.Role) {
+				answers = append(answers, answer{Range: span.Range, tags: [2]string{link.Role}, target: link.Range})
+			}
+		}
+		return answers
 	}
-	return answers
 }
 
 func compareRanges(a, b sdk.Range) int {
@@ -139,18 +114,21 @@ func compareAnswers(a, b answer) int {
 	return cmp.Or(compareRanges(a.Range, b.Range), slices.Compare(a.tags[:], b.tags[:]), compareRanges(a.target, b.target))
 }
 
-func sortedAnswers(layer *sdk.Layer, v view) []answer {
+func (s *scorer) sortedAnswers(doc *sdk.Document, v view) []answer {
+	layer := doc.Layer(s.spec.Name)
 	answers := make([]answer, 0, layer.Len())
 	for span := range layer.All() {
-		answers = v(answers, span)
+		if s.judged == nil || s.judged(span) {
+			answers = v(answers, span)
+		}
 	}
 	slices.SortFunc(answers, compareAnswers)
 	return answers
 }
 
 // tally counts the answers that both sides give, each as often as both give it.
-func (s *scorer) tally(layer, metric string, b blame, v view) {
-	gold, system := sortedAnswers(s.gold.Layer(layer), v), sortedAnswers(s.system.Layer(layer), v)
+func (s *scorer) tally(metric string, b blame, v view) {
+	gold, system := s.sortedAnswers(s.gold, v), s.sortedAnswers(s.system, v)
 	counts := Counts{Gold: len(gold), System: len(system)}
 	missed, wrong := gold[:0], system[:0]
 	for len(gold) > 0 && len(system) > 0 {
@@ -164,17 +142,17 @@ func (s *scorer) tally(layer, metric string, b blame, v view) {
 			gold, system = gold[1:], system[1:]
 		}
 	}
-	s.table[metric] = s.table[metric].Plus(counts)
+	s.count(counts, metric)
 	if s.listing && b != blameNone {
-		s.list(layer, metric, b, append(missed, gold...), append(wrong, system...))
+		s.list(metric, b, append(missed, gold...), append(wrong, system...))
 	}
 }
 
 // list pairs the missed and the wrong answers, both sorted, by their span.
-func (s *scorer) list(layer, metric string, b blame, missed, wrong []answer) {
+func (s *scorer) list(metric string, b blame, missed, wrong []answer) {
 	sides := map[sdk.Range]int{}
 	for side, doc := range []*sdk.Document{s.gold, s.system} {
-		for _, r := range doc.Layer(layer).Ranges() {
+		for _, r := range doc.Layer(s.spec.Name).Ranges() {
 			sides[r] |= 1 << side
 		}
 	}
@@ -193,9 +171,9 @@ func (s *scorer) list(layer, metric string, b blame, missed, wrong []answer) {
 }
 
 func (s *scorer) show(a answer, b blame) string {
-	if b == blameSpans {
-		a.target = a.Range
-	}
 	parts := []string{a.tags[0], a.tags[1], s.gold.Text[a.target.Start:a.target.End]}
+	if b == blameSpans {
+		parts = []string{s.gold.Text[a.Start:a.End], a.tags[0]}
+	}
 	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " "), "*")
 }

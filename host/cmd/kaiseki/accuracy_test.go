@@ -9,15 +9,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/kaiseki-nlp/kaiseki/internal/testprograms"
 )
 
-// output runs a program in data/.
+// output runs a program in data/. It skips the test if an argument names a corpus that is not there.
 func output(t *testing.T, input []byte, program string, args ...string) []byte {
 	t.Helper()
+	for _, arg := range args {
+		if path := arg[strings.LastIndex(arg, "=")+1:]; strings.Contains(path, "/") && !filepath.IsAbs(path) {
+			testprograms.NeedData(t, path)
+		}
+	}
 	if program == "kaiseki" {
 		program = filepath.Join(testprograms.Dir(t), program)
 	}
@@ -48,51 +54,50 @@ func evaluate(t *testing.T, args string) scores {
 	return got
 }
 
-const (
-	kwdlc    = " kwdlc/test.jsonl.gz"
-	wac      = " wac/test.jsonl.gz"
-	clinical = " clinical/cr.test.jsonl clinical/rr.test.jsonl"
-	given    = " --given sentences,tokens,predicates"
-)
-
+// TestAccuracyFloors holds the built-in models to testdata/floors/*.txt. A line has the arguments of `kaiseki eval`,
+// with paths inside data/, and the least F1 of some metrics, as in "tag wac/dev.jsonl.gz: words 97.5, pos 96.8".
 func TestAccuracyFloors(t *testing.T) {
-	for args, floors := range map[string]scores{
-		"tag" + kwdlc:                     {"words": 98.4, "pos": 97, "lemma": 96.3, "reading": 95},
-		"tag" + wac:                       {"words": 98.1, "pos": 96.7, "lemma": 96, "reading": 92},
-		"pas" + kwdlc + given:             {"pas": 87, "pas zero": 46, "pas inter": 25},
-		"pas" + wac + given:               {"pas": 89},
-		"pas" + kwdlc:                     {"pas": 82},
-		"pas" + wac:                       {"pas": 84},
-		"clinical" + clinical:             {"findings": 75, "findings P": 72, "findings N": 73, "findings with certainty": 69},
-		"clinical clinical/rr.test.jsonl": {"findings": 87},
-
-		"clinical --set medex-crf.dictionary=icd/manbyo-sample.csv.gz" + clinical: {"findings": 76},
-
-		"segment --set segmenter.model=neural" + kwdlc:   {"words": 96},
-		"pas --set drgm-pas.model=drm" + kwdlc + given:   {"pas": 79},
-		"pas --set drgm-pas.model=drgm" + kwdlc + given:  {"pas": 79},
-		"clinical --set medex-crf.model=char" + clinical: {"findings": 73},
-		"full --set medex-crf.model=word" + clinical:     {"findings": 69},
-	} {
-		got := evaluate(t, args)
-		for metric, floor := range floors {
-			if got[metric] < floor {
-				t.Errorf("eval %s: %s is %.2f, under %v", args, metric, got[metric], floor)
+	files, _ := filepath.Glob("testdata/floors/*.txt")
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(content)) {
+			args, floors, ok := strings.Cut(strings.TrimSpace(line), ": ")
+			if args == "" || args[0] == '#' {
+				continue
 			}
+			t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
+				if !ok || strings.Contains(args, "test") {
+					t.Fatalf("%s: a floor is ARGUMENTS: METRIC F1, on dev data; one on test data would choose models by it", args)
+				}
+				got := evaluate(t, args)
+				for floor := range strings.SplitSeq(floors, ", ") {
+					at := strings.LastIndex(floor, " ")
+					if least, err := strconv.ParseFloat(floor[at+1:], 64); err != nil || got[floor[:max(at, 0)]] < least {
+						t.Errorf("eval %s: got %.2f, want %s", args, got[floor[:max(at, 0)]], floor)
+					}
+				}
+			})
 		}
 	}
 }
 
-// independentScores returns the F1 of each line that the scorer in KAISEKI_SCORER prints, which shares no code with ours.
-func independentScores(t *testing.T, gold string, system []byte) map[string]string {
+// independentScores returns the F1 of each line that an outside scorer prints. It lies
+// beside the one that KAISEKI_SCORER names, and shares no code with ours.
+func independentScores(t *testing.T, name, gold string, system []byte) map[string]string {
 	scorer := os.Getenv("KAISEKI_SCORER")
 	if scorer == "" {
 		t.Skip("KAISEKI_SCORER names no scorer")
 	}
 	got := map[string]string{}
-	for _, line := range strings.Split(strings.TrimSpace(string(output(t, system, "python3", scorer, gold, "-"))), "\n")[1:] {
-		fields := strings.Fields(line)
-		got[strings.Join(fields[:len(fields)-4], " ")] = fields[len(fields)-2]
+	for line := range strings.Lines(string(output(t, system, "python3", filepath.Join(filepath.Dir(scorer), name), gold, "-"))) {
+		if fields := strings.Fields(line); len(fields) == 2 {
+			got[fields[0]] = fields[1]
+		} else if len(fields) > 4 {
+			got[strings.Join(fields[:len(fields)-4], " ")] = fields[len(fields)-2]
+		}
 	}
 	if len(got) == 0 {
 		t.Fatalf("nothing of %s was scored", gold)
@@ -100,20 +105,30 @@ func independentScores(t *testing.T, gold string, system []byte) map[string]stri
 	return got
 }
 
-func TestEvalAgreesWithAnIndependentScorer(t *testing.T) {
-	for gold, pipeline := range map[string]string{"kwdlc/test.jsonl.gz": "pas", "wac/test.jsonl.gz": "pas", "clinical/cr.test.jsonl": "clinical"} {
-		ours := evaluate(t, pipeline+" "+gold)
-		for metric, want := range independentScores(t, gold, output(t, nil, "kaiseki", "run", pipeline, gold)) {
-			if got := fmt.Sprintf("%.2f", ours[metric]); got != want {
-				t.Errorf("%s: %s is %s, want %s", gold, metric, got, want)
+func TestEvalAgreesWithIndependentScorers(t *testing.T) {
+	for _, c := range []struct{ scorer, pipeline, gold, to string }{
+		{"score.py", "full", "kwdlc/dev.more.jsonl.gz", "jsonl"},
+		{"score.py", "full", "wac/dev.more.jsonl.gz", "jsonl"},
+		{"score.py", "clinical", "notes/dev.jsonl", "jsonl"},
+		{"notes.py", "full", "notes/dev.jsonl", "jsonl"},
+	} {
+		t.Run(c.scorer+" "+c.gold, func(t *testing.T) {
+			ours := evaluate(t, c.pipeline+" "+c.gold)
+			if c.scorer == "notes.py" {
+				ours["findings"] = ours["findings by overlap"]
 			}
-		}
+			for metric, want := range independentScores(t, c.scorer, c.gold, output(t, nil, "kaiseki", "run", c.pipeline, c.gold, "--to", c.to)) {
+				if got := fmt.Sprintf("%.2f", ours[metric]); got != want {
+					t.Errorf("%s is %s, want %s", metric, got, want)
+				}
+			}
+		})
 	}
 }
 
 func TestCorporaConvertWithoutLoss(t *testing.T) {
 	for _, stem := range []string{"kwdlc/dev", "kwdlc/test", "wac/dev", "wac/test"} {
-		for metric, got := range independentScores(t, stem+".jsonl.gz", output(t, nil, "kaiseki", "convert", stem+".knp.gz")) {
+		for metric, got := range independentScores(t, "score.py", stem+".more.jsonl.gz", output(t, nil, "kaiseki", "convert", stem+".knp.gz")) {
 			if got != "100.00" {
 				t.Errorf("%s: %s is %s", stem, metric, got)
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/evaluate"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/training"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -110,7 +112,12 @@ func (e *evaluation) readGold(ctx context.Context, paths []string) error {
 		if len(docs)+len(unread) == 0 {
 			notef("%s has no documents", path)
 		}
-		e.gold.Add(path, docs)
+		// With a list of ids, the list is what tells the test documents from those of training.
+		checksum, err := training.Checksum(cmp.Or(e.read.IDList, path))
+		if err != nil {
+			return err
+		}
+		e.gold.Add(path, checksum, docs)
 		e.files, e.unread = append(e.files, input.Files()...), append(e.unread, unread...)
 	}
 	return nil

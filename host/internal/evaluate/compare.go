@@ -52,7 +52,7 @@ type Difference struct {
 func Compare(nameA string, a []*Result, nameB string, b []*Result) (*Comparison, error) {
 	c := &Comparison{A: side(nameA, a), B: side(nameB, b), Documents: len(a[0].documents), Resamples: resamples, Metrics: map[string]Difference{}}
 	all := slices.Concat(a, b)
-	c.order = slices.DeleteFunc(ordered(a[0].Total), func(metric string) bool {
+	c.order = slices.DeleteFunc(a[0].Total.Ordered(), func(metric string) bool {
 		return slices.ContainsFunc(all, func(r *Result) bool { _, ok := r.Total[metric]; return !ok })
 	})
 	if len(c.order) == 0 && c.Documents > 0 {
@@ -122,18 +122,18 @@ func byDocument(results []*Result, metric string) [][]score.Counts {
 // WriteText writes the comparison as a table.
 func (c *Comparison) WriteText(w io.Writer) error {
 	var out strings.Builder
-	width := nameWidth(c.order)
+	pad := score.Column(c.order)
 	fmt.Fprintf(&out, "A: %s\nB: %s\nF1 on %d documents\n\n", c.A.title(), c.B.title(), c.Documents)
-	fmt.Fprintf(&out, "%*s%9s%9s%8s  %s\n", width, "", "A", "B", "B-A", "95% interval")
+	fmt.Fprintf(&out, "%s%9s%9s%8s  %s\n", pad(""), "A", "B", "B-A", "95% interval")
 	for _, metric := range c.order {
 		d := c.Metrics[metric]
-		fmt.Fprintf(&out, "%-*s%9.2f%9.2f%+8.2f  [%+.2f, %+.2f]", width, metric, d.A, d.B, d.Difference, d.Low, d.High)
+		fmt.Fprintf(&out, "%s%9.2f%9.2f%+8.2f  [%+.2f, %+.2f]", pad(metric), d.A, d.B, d.Difference, d.Low, d.High)
 		if d.Better != "" {
 			fmt.Fprintf(&out, "  %s is better", strings.ToUpper(d.Better))
 		}
 		out.WriteByte('\n')
 	}
-	fmt.Fprintf(&out, "\n%-*s%9.0f %8.0f\n", width, "speed, characters a second", c.A.CharactersPerSecond, c.B.CharactersPerSecond)
+	fmt.Fprintf(&out, "\n%s%9.0f %8.0f\n", pad("speed, characters a second"), c.A.CharactersPerSecond, c.B.CharactersPerSecond)
 	_, err := io.WriteString(w, out.String())
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/score"
 )
@@ -17,15 +18,16 @@ type Gold struct {
 
 // A corpus is labelled with the layers that any of its documents has, and says nothing of any other.
 type corpus struct {
-	name   string
-	docs   []*sdk.Document
-	layers []sdk.LayerSpec
+	name     string
+	checksum string
+	docs     []*sdk.Document
+	layers   []sdk.LayerSpec
 }
 
-// Add appends a corpus.
-func (g *Gold) Add(name string, docs []*sdk.Document) {
+// Add appends a corpus, with the checksum that a model trained on it would have recorded.
+func (g *Gold) Add(name, checksum string, docs []*sdk.Document) {
 	if len(docs) > 0 {
-		g.corpora = append(g.corpora, corpus{name, docs, score.Layers(docs)})
+		g.corpora = append(g.corpora, corpus{name, checksum, docs, score.Layers(docs)})
 	}
 }
 
@@ -37,6 +39,36 @@ func (g *Gold) Bytes() (total int64) {
 		}
 	}
 	return total
+}
+
+// scorable returns the layers to score: those that the corpus shares with the pipeline. One of which it
+// has no span at all is left out, unless all are so: its format gives that layer whether or not anyone marked it.
+func (c corpus) scorable(makes []sdk.LayerSpec) []sdk.LayerSpec {
+	shared := score.Shared(c.layers, makes)
+	marked := slices.DeleteFunc(slices.Clone(shared), func(spec sdk.LayerSpec) bool {
+		return !slices.ContainsFunc(c.docs, func(d *sdk.Document) bool { return d.Layer(spec.Name).Len() > 0 })
+	})
+	if len(marked) == 0 {
+		return shared
+	}
+	return marked
+}
+
+// seenBy says which steps' models have seen the corpus in training.
+func (c corpus) seenBy(steps []host.Step) (notices []string) {
+	for _, step := range steps {
+		saw := func(role string) bool {
+			return slices.ContainsFunc(step.Record.Data, func(d sdk.Checksum) bool {
+				return d.SHA256 == c.checksum && strings.TrimPrefix(d.Role, "init ") == role
+			})
+		}
+		if saw("train") {
+			notices = append(notices, fmt.Sprintf("the model of step %s was trained on %s, so it will do worse on new text than these figures say; score other documents", step.Name, c.name))
+		} else if saw("dev") {
+			notices = append(notices, fmt.Sprintf("the model of step %s was chosen by its scores on %s, so these figures are a little high", step.Name, c.name))
+		}
+	}
+	return notices
 }
 
 // unlabelled says which of the layers some documents lack, as when corpora of different tasks were joined.
@@ -63,7 +95,7 @@ func (e MismatchError) Error() string { return string(e) }
 
 func mismatchf(format string, args ...any) error { return MismatchError(fmt.Sprintf(format, args...)) }
 
-// inputs returns each document as the pipeline gets it: the text, and the given layers less their links.
+// inputs returns each document as the pipeline gets it: the text, and the given layers less their answers.
 func (g *Gold) inputs(given []string) ([]*sdk.Document, error) {
 	var inputs []*sdk.Document
 	for _, c := range g.corpora {
@@ -76,8 +108,7 @@ func (g *Gold) inputs(given []string) ([]*sdk.Document, error) {
 			input := &sdk.Document{ID: doc.ID, Text: doc.Text}
 			for _, name := range given {
 				if layer := doc.Layer(name); layer != nil {
-					input.SetLayer(layer.Clone())
-					input.Layer(name).RemoveLinks()
+					input.SetLayer(score.Questions(layer))
 				} else {
 					input.NewLayer(sdk.LayerSpec{Name: name})
 				}

@@ -48,11 +48,11 @@ func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []strin
 		if len(c.layers) == 0 {
 			return nil, mismatchf("%s has no labels; give a labelled corpus, or a workbook (.xlsx) that `kaiseki run` wrote and you corrected", c.name)
 		}
-		layers := score.Shared(c.layers, pipeline.Makes())
+		layers := c.scorable(pipeline.Makes())
 		if len(layers) == 0 {
 			return nil, mismatchf("nothing to score: %s makes %s, and %s has %s", r.Pipeline, list(pipeline.Makes()), c.name, list(c.layers))
 		}
-		r.Notices = append(r.Notices, c.unlabelled(layers)...)
+		r.Notices = slices.Concat(r.Notices, c.seenBy(pipeline.Steps()), c.unlabelled(layers))
 		for _, doc := range c.docs {
 			r.documents = append(r.documents, scored{gold: doc, system: inputs[len(r.documents)], layers: layers})
 			r.characters += utf8.RuneCountInString(doc.Text)

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -43,9 +44,8 @@ func (r *run) source() (sdk.Source, error) {
 		if path == "" {
 			return ""
 		}
-		if info, statErr := os.Stat(path); err == nil && statErr == nil && (info.IsDir() || info.Mode().IsRegular()) {
-			var digest string
-			digest, err = checksum(path, info)
+		digest, failure := Checksum(path)
+		if err = cmp.Or(err, failure); digest != "" {
 			source.Data = append(source.Data, sdk.Checksum{Role: role, Name: filepath.Base(path), SHA256: digest})
 		}
 		return filepath.Base(path)
@@ -78,6 +78,12 @@ func (r *run) source() (sdk.Source, error) {
 	if err != nil {
 		return source, err
 	}
+	for _, data := range r.inherited {
+		if role := strings.TrimPrefix(data.Role, "init "); role == "train" || role == "dev" {
+			data.Role = "init " + role
+			source.Data = append(source.Data, data)
+		}
+	}
 	text, err := yaml.Marshal(recipe)
 	source.Recipe = string(text)
 	return source, err
@@ -88,13 +94,18 @@ func lastElement(path string) string {
 	return name
 }
 
-// checksum returns a file's SHA-256 or, for a folder, that of a listing of its files' checksums and names.
-func checksum(path string, info fs.FileInfo) (string, error) {
-	if !info.IsDir() {
+// Checksum returns a file's SHA-256 or, for a folder, that of a listing of its files' checksums and names.
+// For anything else, such as a pipe, it returns "".
+func Checksum(path string) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil || !info.IsDir() && !info.Mode().IsRegular():
+		return "", nil //nolint:nilerr // the path may be "-"; reading reports one that is missing
+	case !info.IsDir():
 		return supervisor.SHA256(path)
 	}
 	listing := sha256.New()
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}

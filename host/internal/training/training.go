@@ -30,6 +30,7 @@ type run struct {
 	plugin     *rpc.Client
 	variant    sdk.Variant
 	job        sdk.Job
+	inherited  []sdk.Checksum // the data of the model to start from
 	display    Display
 	logger     hclog.Logger
 }
@@ -63,7 +64,13 @@ func Run(ctx context.Context, recipe *config.Recipe, mistakes config.Mistakes, d
 	if err := r.readCorpora(ctx); err != nil {
 		return err
 	}
-	return r.train(ctx, output)
+	if err := r.train(ctx, output); err != nil || r.job.Init == "" {
+		return err
+	}
+	if err := r.showGain(ctx); err != nil {
+		display.Notef("the model is written, but could not be scored beside the one that it started from: %v", err)
+	}
+	return ctx.Err()
 }
 
 // check settles the variant, the model to start from and the options.
@@ -81,7 +88,9 @@ func (r *run) check(ctx context.Context, mistakes *config.Mistakes) {
 			mistakes.Add(recipe.Init.Place, "%v", err)
 			return
 		}
-		initial := annotator.(sdk.Recorded).Record().Variant
+		record := annotator.(sdk.Recorded).Record()
+		initial := record.Variant
+		r.inherited = record.Data
 		if name != "" && initial != "" && name != initial {
 			mistakes.Add(recipe.Variant.Place, "the model to start from is of the variant %s; leave the variant out", initial)
 		}

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,20 +17,40 @@ var tagMetrics = []struct {
 	{"inflection", []string{"ctype", "cform"}},
 	{"lemma", []string{"lemma"}},
 	{"reading", []string{"reading"}},
+	{"upos", []string{"upos"}},
 }
 
-func (s *scorer) tokens(spec sdk.LayerSpec) {
-	judged := isWord
+// tokens scores words and their tags as work on morphological analysis does, and their tree as the CoNLL 2018 shared task did.
+func (s *scorer) tokens() {
 	if gaps := s.gold.Layer("gaps"); gaps != nil {
 		known := knownGaps(gaps, len(s.gold.Text))
-		judged = func(token sdk.Span) bool { return isWord(token) && known.decide(token) }
+		s.judged = func(token sdk.Span) bool { return isWord(token) && known.decide(token) }
 	}
-	s.tally(spec.Name, "words", blameSpans, only(judged, tagged()))
+	s.tally("words", blameSpans, tagged())
 	for _, m := range tagMetrics {
-		if _, ok := spec.Attribute(m.attributes[len(m.attributes)-1]); ok {
-			s.tally(spec.Name, m.name, blameValues, only(judged, tagged(m.attributes...)))
+		if s.has(m.attributes[len(m.attributes)-1]) {
+			s.tally(m.name, blameValues, tagged(m.attributes...))
 		}
 	}
+	if s.has("upos", "pos") {
+		s.tally("xpos", blameNone, tagged("pos", "subpos"))
+	}
+	s.attributes("pos", "subpos", "ctype", "cform", "lemma", "reading", "upos", "deprel")
+	if !slices.Contains(s.spec.Roles, "head") {
+		s.links(s.spec.Roles)
+		return
+	}
+	s.tally("uas", blameNone, attached(nil))
+	s.tally("las", blameValues, attached(func(token sdk.Span) string {
+		universal, _, _ := strings.Cut(token.String("deprel"), ":")
+		return universal
+	}))
+}
+
+func (s *scorer) phrases() {
+	s.tally("phrases", blameSpans, tagged())
+	s.tally("dependencies", blameValues, only(func(phrase sdk.Span) bool { return len(phrase.Links()) > 0 }, attached(nil)))
+	s.attributes()
 }
 
 func isWord(token sdk.Span) bool {
