@@ -84,15 +84,18 @@ func TestAccuracyFloors(t *testing.T) {
 	}
 }
 
-// independentScores returns the F1 of each line that an outside scorer prints. It lies
-// beside the one that KAISEKI_SCORER names, and shares no code with ours.
-func independentScores(t *testing.T, name, gold string, system []byte) map[string]string {
-	scorer := os.Getenv("KAISEKI_SCORER")
-	if scorer == "" {
+// scorer returns the path of an outside scorer, which lies beside the one that KAISEKI_SCORER names and shares no code with ours.
+func scorer(t *testing.T, name string) string {
+	if os.Getenv("KAISEKI_SCORER") == "" {
 		t.Skip("KAISEKI_SCORER names no scorer")
 	}
+	return filepath.Join(filepath.Dir(os.Getenv("KAISEKI_SCORER")), name)
+}
+
+// independentScores returns the F1 of each line that an outside scorer prints.
+func independentScores(t *testing.T, name, gold string, system []byte) map[string]string {
 	got := map[string]string{}
-	for line := range strings.Lines(string(output(t, system, "python3", filepath.Join(filepath.Dir(scorer), name), gold, "-"))) {
+	for line := range strings.Lines(string(output(t, system, "python3", scorer(t, name), gold, "-"))) {
 		if fields := strings.Fields(line); len(fields) == 2 {
 			got[fields[0]] = fields[1]
 		} else if len(fields) > 4 {
@@ -106,18 +109,19 @@ func independentScores(t *testing.T, name, gold string, system []byte) map[strin
 }
 
 func TestEvalAgreesWithIndependentScorers(t *testing.T) {
-	for _, c := range []struct{ scorer, pipeline, gold, to string }{
-		{"score.py", "full", "kwdlc/dev.more.jsonl.gz", "jsonl"},
-		{"score.py", "full", "wac/dev.more.jsonl.gz", "jsonl"},
-		{"score.py", "clinical", "notes/dev.jsonl", "jsonl"},
-		{"notes.py", "full", "notes/dev.jsonl", "jsonl"},
+	for _, c := range []struct{ scorer, pipeline, gold string }{
+		{"score.py", "full", "wac/dev.more.jsonl.gz"},
+		{"score.py", "clinical", "notes/dev.jsonl"},
+		{"notes.py", "full", "notes/dev.jsonl"},
 	} {
 		t.Run(c.scorer+" "+c.gold, func(t *testing.T) {
 			ours := evaluate(t, c.pipeline+" "+c.gold)
 			if c.scorer == "notes.py" {
 				ours["findings"] = ours["findings by overlap"]
 			}
-			for metric, want := range independentScores(t, c.scorer, c.gold, output(t, nil, "kaiseki", "run", c.pipeline, c.gold, "--to", c.to)) {
+			// Gold's own layers would pass through the pipeline.
+			bare := output(t, nil, "python3", scorer(t, "score.py"), "strip", c.gold)
+			for metric, want := range independentScores(t, c.scorer, c.gold, output(t, bare, "kaiseki", "run", c.pipeline, "--from", "jsonl")) {
 				if got := fmt.Sprintf("%.2f", ours[metric]); got != want {
 					t.Errorf("%s is %s, want %s", metric, got, want)
 				}

@@ -107,6 +107,12 @@ func TestBratTypesAreTheLabelsOfEntities(t *testing.T) {
 	docs, _, _ := readAll([]string{folder(t, "x.txt", "薬で咳", "x.ann", annotation)}, stream.ReadOptions{})
 	equal(t, show(docs[0], "entities", "label", "state"), "薬/Drug/given(treats:咳) 咳/Symptom/")
 	equal(t, write(t, "brat", docs...), annotation)
+
+	const disease = "T1\tDisease 0 1\t咳\n"
+	for other, want := range map[string]string{"": "", annotation: "咳/Disease"} {
+		docs, _, _ = readAll([]string{folder(t, "a.txt", "咳", "a.ann", disease, "x.txt", "薬で咳", "x.ann", other)}, stream.ReadOptions{})
+		equal(t, show(docs[0], "entities", "label"), want)
+	}
 }
 
 func TestCoNLLUEntityMarks(t *testing.T) {

@@ -24,6 +24,9 @@ import (
 // bratTarget is the type of an entity that is only there for a relation to point at.
 const bratTarget = "LinkTarget"
 
+// bratFinding is the type under which findings are written.
+const bratFinding = "Disease"
+
 // bratFindings are the entity types that make findings, in lower case, each with the certainty that it implies.
 var bratFindings = map[string]string{
 	"disease": "", "symptom": "", "finding": "", "findings": "", "d": "", "病名": "", "疾患": "", "症状": "", "所見": "",
@@ -99,11 +102,37 @@ func ReadBrat(s *stream.Source) (stream.Decoder, error) {
 		return nil, err
 	}
 	d, err := parseBrat(ann, text, marked, lines)
+	if err == nil && !hasLabels(ann) {
+		d.RemoveLayer("entities")
+	}
 	if err != nil {
 		d = &sdk.Document{Text: text, Error: err.Error()}
 	}
 	d.ID = id
 	return stream.Only(d), nil
+}
+
+// hasLabels reports whether any .ann file in a source's folder has a type of entity besides those of kaiseki's
+// own layers. The whole folder decides, so that all documents of a corpus have the layer "entities", or none.
+func hasLabels(ann *stream.Source) bool {
+	dir := filepath.Dir(ann.Path)
+	return ann.In.Remember("brat labels in "+dir, func() bool {
+		entries, _ := os.ReadDir(dir) // a file that cannot be read is reported in its own turn
+		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+			if stream.Extension(entry.Name()) != ".ann" || entry.IsDir() {
+				return false
+			}
+			other := &stream.Source{In: &stream.Reading{Encoding: ann.In.Encoding}, Path: filepath.Join(dir, entry.Name())}
+			defer other.Close()
+			if other.Open() != nil {
+				return false
+			}
+			lines, _ := readBratLines(other)
+			return slices.ContainsFunc(lines, func(l bratLine) bool {
+				return strings.HasPrefix(l.id, "T") && len(l.fields) > 0 && l.fields[0] != bratFinding && !slices.Contains(bratStructure, l.fields[0])
+			})
+		})
+	})
 }
 
 // sibling opens the file of the same name with another extension.

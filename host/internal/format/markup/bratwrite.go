@@ -132,7 +132,7 @@ func bratAnnotations(d *sdk.Document, layer string) []byte {
 			written := twins[twin{spec.Name, span.Range}]
 			if delete(twins, twin{spec.Name, span.Range}); written == nil {
 				written = &bratSpan{}
-				kind := cmp.Or(map[string]string{"findings": "Disease"}[spec.Name], spec.Name)
+				kind := cmp.Or(map[string]string{"findings": bratFinding}[spec.Name], spec.Name)
 				if label := span.String("label"); spec.Name == "entities" && label != "" && label != kind && !slices.Contains(bratStructure, label) {
 					kind, written.attributes = label, []string{"label"}
 					twins[twin{bratLayer(label), span.Range}] = written

@@ -34,6 +34,18 @@ type Reading struct {
 	// Done counts the bytes read.
 	Done  atomic.Int64
 	notes []note
+	facts map[string]bool
+}
+
+// Remember returns what find says of a fact that several sources need, and calls it only the first time.
+func (in *Reading) Remember(fact string, find func() bool) bool {
+	if in.facts == nil {
+		in.facts = map[string]bool{}
+	}
+	if _, known := in.facts[fact]; !known {
+		in.facts[fact] = find()
+	}
+	return in.facts[fact]
 }
 
 // Notes returns a line for each kind of thing that was left out.
