@@ -41,6 +41,10 @@ type Schema struct {
 	Label string `json:"label,omitempty"`
 	// Values lists the values that an attribute may take, the usual one first. Any other attribute is free.
 	Values map[string][]string `json:"values,omitempty"`
+	// Open lists the attributes whose Values are only those known so far, as a model's labels are. People may type others.
+	Open []string `json:"open,omitempty"`
+	// Synonyms gives, for "attribute=value", the words besides its titles that people may type for that value.
+	Synonyms map[string][]string `json:"synonyms,omitempty"`
 	// Evidence lists the attributes that tell how the model decided, such as a score. They are not scored or corrected.
 	Evidence []string `json:"evidence,omitempty"`
 	// Codes lists the attributes that hold a code of what a span names. People see and search them beside the name.
@@ -48,10 +52,26 @@ type Schema struct {
 	// Targets gives, for a link role, the layer whose spans its links point to.
 	Targets map[string]string `json:"targets,omitempty"`
 	Count   Counting          `json:"count,omitzero"`
+	// Primary makes this the layer that a table or report shows, though a later step makes another.
+	Primary bool `json:"primary,omitempty"`
+	// Columns lists the attributes and roles that a table of the layer always has, in that order, before any others.
+	Columns []string `json:"columns,omitempty"`
+	// Parts is for a layer whose spans may name several things at once, as 悪心・嘔吐 does. The first is the names.
+	// A table has a row for each name.
+	Parts []Part `json:"parts,omitempty"`
 	// Titles gives, for a language such as "ja" or "en", the words that people see in place of
 	// the layer's name, an attribute's or role's name, or a value, whose key is "attribute=value".
 	// It may also have [TitleSubjects] and [TitleCaution].
 	Titles map[string]map[string]string `json:"titles,omitempty"`
+}
+
+// A Part is something that each name of a span has, such as its code.
+type Part struct {
+	// One is the attribute that holds it where the span has a single name, and its column in a table.
+	// The first part has no such attribute: a single name is the span's words.
+	One string `json:"one"`
+	// Each is the list attribute with an item for each of several names. If One is a list, an item joins its values with "; ".
+	Each string `json:"each"`
 }
 
 // A Counting says which spans of a layer are counted, and under which names.
@@ -96,6 +116,11 @@ func (s *Schema) validate(spec LayerSpec) error {
 	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
 		if a, ok := spec.Attribute(name); ok && a.Type != String && a.Type != List {
 			return fmt.Errorf("attribute %q of layer %q is a %s, so it cannot have a list of values", name, spec.Name, a.Type)
+		}
+	}
+	for _, part := range s.Parts {
+		if a, ok := spec.Attribute(part.Each); ok && a.Type != List {
+			return fmt.Errorf("attribute %q of layer %q is a %s, so it cannot have an item for each name", a.Name, spec.Name, a.Type)
 		}
 	}
 	return nil

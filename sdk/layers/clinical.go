@@ -10,7 +10,16 @@ var Findings = &sdk.Schema{
 		"subject":   {"patient", "family", "other"},
 		"time":      {"present", "past"},
 	},
-	Evidence: []string{"score", "cue", "section", "match", "matches"},
+	Synonyms: values{
+		"certainty=positive": {"P", "+", "有", "陽性"}, "certainty=negative": {"N", "無", "陰性"}, "certainty=suspected": {"suspicious"},
+	},
+	Primary: true,
+	Columns: []string{"certainty", "subject", "time", "section", "cue", "score", "name", "icd10", "standard_name", "match"},
+	Parts: []sdk.Part{
+		{One: "name", Each: "names"}, {One: "icd10", Each: "icd10s"}, {One: "standard_name", Each: "standard_names"},
+		{One: "match", Each: "matches"}, {One: "concepts", Each: "name_concepts"},
+	},
+	Evidence: []string{"score", "cue", "section", "match", "matches", "name_concepts"},
 	Codes:    []string{"icd10", "icd10s"},
 	Count: sdk.Counting{
 		By:    []string{"concepts", "standard_names", "standard_name", "names", sdk.Words},

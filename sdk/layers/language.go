@@ -10,8 +10,9 @@ var Sentences = &sdk.Schema{
 
 // Tokens is the schema of the layer "tokens". Content words count, by the tags of JUMAN, UniDic and IPADIC.
 var Tokens = &sdk.Schema{
-	Kind:  sdk.Partition,
-	Label: "pos",
+	Kind:    sdk.Partition,
+	Label:   "pos",
+	Columns: []string{"pos", "subpos", "ctype", "cform", "lemma", "reading"},
 	Count: sdk.Counting{
 		By:     []string{"normal", "lemma", sdk.Words},
 		Where:  values{"pos": {"名詞", "動詞", "形容詞", "形状詞", "副詞", "未定義語"}},
@@ -53,7 +54,8 @@ var Phrases = &sdk.Schema{
 
 // Predicates is the schema of the layer "predicates".
 var Predicates = &sdk.Schema{
-	Kind: sdk.Frames,
+	Kind:    sdk.Frames,
+	Columns: []string{"ga", "wo", "ni"},
 	Values: values{
 		"implied_ga": {"writer", "reader", "someone"},
 		"voice":      {"active", "passive", "causative", "causative-passive"},

@@ -63,9 +63,11 @@ func likelyLabel(spec sdk.LayerSpec) string {
 	return label
 }
 
-// WithValues returns a copy of a schema in which an attribute takes the given values, such as a model's labels.
+// WithValues returns a copy of a schema in which an attribute takes the given values, such as a model's labels,
+// and any others that people type.
 func WithValues(schema *sdk.Schema, attribute string, values []string) *sdk.Schema {
 	changed := *schema
+	changed.Open = append(slices.Clip(schema.Open), attribute)
 	changed.Values = map[string][]string{attribute: values}
 	for name, kept := range schema.Values {
 		if name != attribute {

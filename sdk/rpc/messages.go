@@ -91,6 +91,8 @@ func encodeDeclaration(spec sdk.LayerSpec) *pb.LayerSpec {
 		values := func(list []string) *pb.Values { return &pb.Values{Values: list} }
 		encoded.Schema = &pb.Schema{
 			Kind: string(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Codes: s.Codes, Targets: s.Targets,
+			Open: s.Open, Synonyms: eachValue(s.Synonyms, values), Primary: s.Primary, Columns: s.Columns,
+			Parts: each(s.Parts, func(p sdk.Part) *pb.Part { return &pb.Part{One: p.One, Each: p.Each} }),
 			Count: &pb.Counting{
 				By: s.Count.By, Beside: s.Count.Beside, With: s.Count.With,
 				Where: eachValue(s.Count.Where, values), Unless: eachValue(s.Count.Unless, values),
@@ -107,6 +109,8 @@ func decodeDeclaration(encoded *pb.LayerSpec) sdk.LayerSpec {
 		values := (*pb.Values).GetValues
 		spec.Schema = &sdk.Schema{
 			Kind: sdk.Kind(s.Kind), Label: s.Label, Values: eachValue(s.Values, values), Evidence: s.Evidence, Codes: s.Codes, Targets: s.Targets,
+			Open: s.Open, Synonyms: eachValue(s.Synonyms, values), Primary: s.Primary, Columns: s.Columns,
+			Parts: each(s.Parts, func(p *pb.Part) sdk.Part { return sdk.Part{One: p.One, Each: p.Each} }),
 			Count: sdk.Counting{
 				By: s.Count.GetBy(), Beside: s.Count.GetBeside(), With: s.Count.GetWith(),
 				Where: eachValue(s.Count.GetWhere(), values), Unless: eachValue(s.Count.GetUnless(), values),

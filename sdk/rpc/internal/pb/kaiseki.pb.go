@@ -73,7 +73,7 @@ func (x Attribute_Type) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Attribute_Type.Descriptor instead.
 func (Attribute_Type) EnumDescriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{15, 0}
+	return file_kaiseki_proto_rawDescGZIP(), []int{16, 0}
 }
 
 type DescribeRequest struct {
@@ -779,6 +779,11 @@ type Schema struct {
 	Count         *Counting              `protobuf:"bytes,6,opt,name=count,proto3" json:"count,omitempty"`
 	Titles        map[string]*Titles     `protobuf:"bytes,7,rep,name=titles,proto3" json:"titles,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by language
 	Codes         []string               `protobuf:"bytes,8,rep,name=codes,proto3" json:"codes,omitempty"`
+	Open          []string               `protobuf:"bytes,9,rep,name=open,proto3" json:"open,omitempty"`
+	Synonyms      map[string]*Values     `protobuf:"bytes,10,rep,name=synonyms,proto3" json:"synonyms,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"` // by attribute=value
+	Primary       bool                   `protobuf:"varint,11,opt,name=primary,proto3" json:"primary,omitempty"`
+	Columns       []string               `protobuf:"bytes,12,rep,name=columns,proto3" json:"columns,omitempty"`
+	Parts         []*Part                `protobuf:"bytes,13,rep,name=parts,proto3" json:"parts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -869,6 +874,93 @@ func (x *Schema) GetCodes() []string {
 	return nil
 }
 
+func (x *Schema) GetOpen() []string {
+	if x != nil {
+		return x.Open
+	}
+	return nil
+}
+
+func (x *Schema) GetSynonyms() map[string]*Values {
+	if x != nil {
+		return x.Synonyms
+	}
+	return nil
+}
+
+func (x *Schema) GetPrimary() bool {
+	if x != nil {
+		return x.Primary
+	}
+	return false
+}
+
+func (x *Schema) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *Schema) GetParts() []*Part {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+type Part struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	One           string                 `protobuf:"bytes,1,opt,name=one,proto3" json:"one,omitempty"`
+	Each          string                 `protobuf:"bytes,2,opt,name=each,proto3" json:"each,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Part) Reset() {
+	*x = Part{}
+	mi := &file_kaiseki_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Part) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Part) ProtoMessage() {}
+
+func (x *Part) ProtoReflect() protoreflect.Message {
+	mi := &file_kaiseki_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Part.ProtoReflect.Descriptor instead.
+func (*Part) Descriptor() ([]byte, []int) {
+	return file_kaiseki_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Part) GetOne() string {
+	if x != nil {
+		return x.One
+	}
+	return ""
+}
+
+func (x *Part) GetEach() string {
+	if x != nil {
+		return x.Each
+	}
+	return ""
+}
+
 type Counting struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	By            []string               `protobuf:"bytes,1,rep,name=by,proto3" json:"by,omitempty"`
@@ -882,7 +974,7 @@ type Counting struct {
 
 func (x *Counting) Reset() {
 	*x = Counting{}
-	mi := &file_kaiseki_proto_msgTypes[12]
+	mi := &file_kaiseki_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -894,7 +986,7 @@ func (x *Counting) String() string {
 func (*Counting) ProtoMessage() {}
 
 func (x *Counting) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[12]
+	mi := &file_kaiseki_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -907,7 +999,7 @@ func (x *Counting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counting.ProtoReflect.Descriptor instead.
 func (*Counting) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{12}
+	return file_kaiseki_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Counting) GetBy() []string {
@@ -954,7 +1046,7 @@ type Values struct {
 
 func (x *Values) Reset() {
 	*x = Values{}
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1058,7 @@ func (x *Values) String() string {
 func (*Values) ProtoMessage() {}
 
 func (x *Values) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[13]
+	mi := &file_kaiseki_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1071,7 @@ func (x *Values) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Values.ProtoReflect.Descriptor instead.
 func (*Values) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{13}
+	return file_kaiseki_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Values) GetValues() []string {
@@ -998,7 +1090,7 @@ type Titles struct {
 
 func (x *Titles) Reset() {
 	*x = Titles{}
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1010,7 +1102,7 @@ func (x *Titles) String() string {
 func (*Titles) ProtoMessage() {}
 
 func (x *Titles) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[14]
+	mi := &file_kaiseki_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1023,7 +1115,7 @@ func (x *Titles) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Titles.ProtoReflect.Descriptor instead.
 func (*Titles) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{14}
+	return file_kaiseki_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Titles) GetTitles() map[string]string {
@@ -1043,7 +1135,7 @@ type Attribute struct {
 
 func (x *Attribute) Reset() {
 	*x = Attribute{}
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1055,7 +1147,7 @@ func (x *Attribute) String() string {
 func (*Attribute) ProtoMessage() {}
 
 func (x *Attribute) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[15]
+	mi := &file_kaiseki_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1068,7 +1160,7 @@ func (x *Attribute) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
 func (*Attribute) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{15}
+	return file_kaiseki_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Attribute) GetName() string {
@@ -1096,7 +1188,7 @@ type Strings struct {
 
 func (x *Strings) Reset() {
 	*x = Strings{}
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1108,7 +1200,7 @@ func (x *Strings) String() string {
 func (*Strings) ProtoMessage() {}
 
 func (x *Strings) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[16]
+	mi := &file_kaiseki_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1121,7 +1213,7 @@ func (x *Strings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Strings.ProtoReflect.Descriptor instead.
 func (*Strings) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{16}
+	return file_kaiseki_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Strings) GetData() []byte {
@@ -1150,7 +1242,7 @@ type Integers struct {
 
 func (x *Integers) Reset() {
 	*x = Integers{}
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1162,7 +1254,7 @@ func (x *Integers) String() string {
 func (*Integers) ProtoMessage() {}
 
 func (x *Integers) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[17]
+	mi := &file_kaiseki_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1175,7 +1267,7 @@ func (x *Integers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Integers.ProtoReflect.Descriptor instead.
 func (*Integers) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{17}
+	return file_kaiseki_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Integers) GetData() []byte {
@@ -1213,7 +1305,7 @@ type Layer struct {
 
 func (x *Layer) Reset() {
 	*x = Layer{}
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1225,7 +1317,7 @@ func (x *Layer) String() string {
 func (*Layer) ProtoMessage() {}
 
 func (x *Layer) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[18]
+	mi := &file_kaiseki_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1238,7 +1330,7 @@ func (x *Layer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Layer.ProtoReflect.Descriptor instead.
 func (*Layer) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{18}
+	return file_kaiseki_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Layer) GetSpec() *LayerSpec {
@@ -1318,7 +1410,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1330,7 +1422,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[19]
+	mi := &file_kaiseki_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1343,7 +1435,7 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{19}
+	return file_kaiseki_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Column) GetIndexes() *Integers {
@@ -1381,7 +1473,7 @@ type Links struct {
 
 func (x *Links) Reset() {
 	*x = Links{}
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1485,7 @@ func (x *Links) String() string {
 func (*Links) ProtoMessage() {}
 
 func (x *Links) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[20]
+	mi := &file_kaiseki_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1498,7 @@ func (x *Links) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Links.ProtoReflect.Descriptor instead.
 func (*Links) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{20}
+	return file_kaiseki_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Links) GetSpans() []uint32 {
@@ -1455,7 +1547,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1467,7 +1559,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[21]
+	mi := &file_kaiseki_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1480,7 +1572,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{21}
+	return file_kaiseki_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Batch) GetTexts() *Strings {
@@ -1514,7 +1606,7 @@ type AnnotateRequest struct {
 
 func (x *AnnotateRequest) Reset() {
 	*x = AnnotateRequest{}
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1526,7 +1618,7 @@ func (x *AnnotateRequest) String() string {
 func (*AnnotateRequest) ProtoMessage() {}
 
 func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[22]
+	mi := &file_kaiseki_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1539,7 +1631,7 @@ func (x *AnnotateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateRequest.ProtoReflect.Descriptor instead.
 func (*AnnotateRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{22}
+	return file_kaiseki_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AnnotateRequest) GetAnnotator() uint32 {
@@ -1567,7 +1659,7 @@ type AnnotateReply struct {
 
 func (x *AnnotateReply) Reset() {
 	*x = AnnotateReply{}
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1579,7 +1671,7 @@ func (x *AnnotateReply) String() string {
 func (*AnnotateReply) ProtoMessage() {}
 
 func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[23]
+	mi := &file_kaiseki_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1592,7 +1684,7 @@ func (x *AnnotateReply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotateReply.ProtoReflect.Descriptor instead.
 func (*AnnotateReply) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{23}
+	return file_kaiseki_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AnnotateReply) GetDocuments() uint32 {
@@ -1626,7 +1718,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +1730,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[24]
+	mi := &file_kaiseki_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +1743,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{24}
+	return file_kaiseki_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Failure) GetDocument() uint32 {
@@ -1683,7 +1775,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_kaiseki_proto_msgTypes[25]
+	mi := &file_kaiseki_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1695,7 +1787,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[25]
+	mi := &file_kaiseki_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1708,7 +1800,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{25}
+	return file_kaiseki_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *TrainRequest) GetPart() isTrainRequest_Part {
@@ -1795,7 +1887,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_kaiseki_proto_msgTypes[26]
+	mi := &file_kaiseki_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1807,7 +1899,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[26]
+	mi := &file_kaiseki_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1820,7 +1912,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{26}
+	return file_kaiseki_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Job) GetVariant() string {
@@ -1873,7 +1965,7 @@ type TrainEvent struct {
 
 func (x *TrainEvent) Reset() {
 	*x = TrainEvent{}
-	mi := &file_kaiseki_proto_msgTypes[27]
+	mi := &file_kaiseki_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1885,7 +1977,7 @@ func (x *TrainEvent) String() string {
 func (*TrainEvent) ProtoMessage() {}
 
 func (x *TrainEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[27]
+	mi := &file_kaiseki_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1898,7 +1990,7 @@ func (x *TrainEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainEvent.ProtoReflect.Descriptor instead.
 func (*TrainEvent) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{27}
+	return file_kaiseki_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *TrainEvent) GetEvent() isTrainEvent_Event {
@@ -1988,7 +2080,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_kaiseki_proto_msgTypes[28]
+	mi := &file_kaiseki_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2000,7 +2092,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[28]
+	mi := &file_kaiseki_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2013,7 +2105,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{28}
+	return file_kaiseki_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Progress) GetStage() string {
@@ -2082,7 +2174,7 @@ type Unusable struct {
 
 func (x *Unusable) Reset() {
 	*x = Unusable{}
-	mi := &file_kaiseki_proto_msgTypes[29]
+	mi := &file_kaiseki_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2094,7 +2186,7 @@ func (x *Unusable) String() string {
 func (*Unusable) ProtoMessage() {}
 
 func (x *Unusable) ProtoReflect() protoreflect.Message {
-	mi := &file_kaiseki_proto_msgTypes[29]
+	mi := &file_kaiseki_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2107,7 +2199,7 @@ func (x *Unusable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unusable.ProtoReflect.Descriptor instead.
 func (*Unusable) Descriptor() ([]byte, []int) {
-	return file_kaiseki_proto_rawDescGZIP(), []int{29}
+	return file_kaiseki_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Unusable) GetWhat() string {
@@ -2187,7 +2279,7 @@ const file_kaiseki_proto_rawDesc = "" +
 	"attributes\x18\x03 \x03(\v2\x15.kaiseki.v1.AttributeR\n" +
 	"attributes\x12\x14\n" +
 	"\x05roles\x18\x04 \x03(\tR\x05roles\x12*\n" +
-	"\x06schema\x18\x05 \x01(\v2\x12.kaiseki.v1.SchemaR\x06schema\"\x95\x04\n" +
+	"\x06schema\x18\x05 \x01(\v2\x12.kaiseki.v1.SchemaR\x06schema\"\x94\x06\n" +
 	"\x06Schema\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x126\n" +
@@ -2196,7 +2288,13 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\atargets\x18\x05 \x03(\v2\x1f.kaiseki.v1.Schema.TargetsEntryR\atargets\x12*\n" +
 	"\x05count\x18\x06 \x01(\v2\x14.kaiseki.v1.CountingR\x05count\x126\n" +
 	"\x06titles\x18\a \x03(\v2\x1e.kaiseki.v1.Schema.TitlesEntryR\x06titles\x12\x14\n" +
-	"\x05codes\x18\b \x03(\tR\x05codes\x1aM\n" +
+	"\x05codes\x18\b \x03(\tR\x05codes\x12\x12\n" +
+	"\x04open\x18\t \x03(\tR\x04open\x12<\n" +
+	"\bsynonyms\x18\n" +
+	" \x03(\v2 .kaiseki.v1.Schema.SynonymsEntryR\bsynonyms\x12\x18\n" +
+	"\aprimary\x18\v \x01(\bR\aprimary\x12\x18\n" +
+	"\acolumns\x18\f \x03(\tR\acolumns\x12&\n" +
+	"\x05parts\x18\r \x03(\v2\x10.kaiseki.v1.PartR\x05parts\x1aM\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
 	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\x1a:\n" +
@@ -2205,7 +2303,13 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1aM\n" +
 	"\vTitlesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
-	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.TitlesR\x05value:\x028\x01\"\xd4\x02\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.TitlesR\x05value:\x028\x01\x1aO\n" +
+	"\rSynonymsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.kaiseki.v1.ValuesR\x05value:\x028\x01\",\n" +
+	"\x04Part\x12\x10\n" +
+	"\x03one\x18\x01 \x01(\tR\x03one\x12\x12\n" +
+	"\x04each\x18\x02 \x01(\tR\x04each\"\xd4\x02\n" +
 	"\bCounting\x12\x0e\n" +
 	"\x02by\x18\x01 \x03(\tR\x02by\x12\x16\n" +
 	"\x06beside\x18\x02 \x03(\tR\x06beside\x125\n" +
@@ -2333,7 +2437,7 @@ func file_kaiseki_proto_rawDescGZIP() []byte {
 }
 
 var file_kaiseki_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_kaiseki_proto_msgTypes = make([]protoimpl.MessageInfo, 41)
 var file_kaiseki_proto_goTypes = []any{
 	(Attribute_Type)(0),     // 0: kaiseki.v1.Attribute.Type
 	(*DescribeRequest)(nil), // 1: kaiseki.v1.DescribeRequest
@@ -2348,95 +2452,100 @@ var file_kaiseki_proto_goTypes = []any{
 	(*Checksum)(nil),        // 10: kaiseki.v1.Checksum
 	(*LayerSpec)(nil),       // 11: kaiseki.v1.LayerSpec
 	(*Schema)(nil),          // 12: kaiseki.v1.Schema
-	(*Counting)(nil),        // 13: kaiseki.v1.Counting
-	(*Values)(nil),          // 14: kaiseki.v1.Values
-	(*Titles)(nil),          // 15: kaiseki.v1.Titles
-	(*Attribute)(nil),       // 16: kaiseki.v1.Attribute
-	(*Strings)(nil),         // 17: kaiseki.v1.Strings
-	(*Integers)(nil),        // 18: kaiseki.v1.Integers
-	(*Layer)(nil),           // 19: kaiseki.v1.Layer
-	(*Column)(nil),          // 20: kaiseki.v1.Column
-	(*Links)(nil),           // 21: kaiseki.v1.Links
-	(*Batch)(nil),           // 22: kaiseki.v1.Batch
-	(*AnnotateRequest)(nil), // 23: kaiseki.v1.AnnotateRequest
-	(*AnnotateReply)(nil),   // 24: kaiseki.v1.AnnotateReply
-	(*Failure)(nil),         // 25: kaiseki.v1.Failure
-	(*TrainRequest)(nil),    // 26: kaiseki.v1.TrainRequest
-	(*Job)(nil),             // 27: kaiseki.v1.Job
-	(*TrainEvent)(nil),      // 28: kaiseki.v1.TrainEvent
-	(*Progress)(nil),        // 29: kaiseki.v1.Progress
-	(*Unusable)(nil),        // 30: kaiseki.v1.Unusable
-	nil,                     // 31: kaiseki.v1.OpenRequest.OptionsEntry
-	nil,                     // 32: kaiseki.v1.Record.ScoresEntry
-	nil,                     // 33: kaiseki.v1.Schema.ValuesEntry
-	nil,                     // 34: kaiseki.v1.Schema.TargetsEntry
-	nil,                     // 35: kaiseki.v1.Schema.TitlesEntry
-	nil,                     // 36: kaiseki.v1.Counting.WhereEntry
-	nil,                     // 37: kaiseki.v1.Counting.UnlessEntry
-	nil,                     // 38: kaiseki.v1.Titles.TitlesEntry
-	nil,                     // 39: kaiseki.v1.Job.OptionsEntry
+	(*Part)(nil),            // 13: kaiseki.v1.Part
+	(*Counting)(nil),        // 14: kaiseki.v1.Counting
+	(*Values)(nil),          // 15: kaiseki.v1.Values
+	(*Titles)(nil),          // 16: kaiseki.v1.Titles
+	(*Attribute)(nil),       // 17: kaiseki.v1.Attribute
+	(*Strings)(nil),         // 18: kaiseki.v1.Strings
+	(*Integers)(nil),        // 19: kaiseki.v1.Integers
+	(*Layer)(nil),           // 20: kaiseki.v1.Layer
+	(*Column)(nil),          // 21: kaiseki.v1.Column
+	(*Links)(nil),           // 22: kaiseki.v1.Links
+	(*Batch)(nil),           // 23: kaiseki.v1.Batch
+	(*AnnotateRequest)(nil), // 24: kaiseki.v1.AnnotateRequest
+	(*AnnotateReply)(nil),   // 25: kaiseki.v1.AnnotateReply
+	(*Failure)(nil),         // 26: kaiseki.v1.Failure
+	(*TrainRequest)(nil),    // 27: kaiseki.v1.TrainRequest
+	(*Job)(nil),             // 28: kaiseki.v1.Job
+	(*TrainEvent)(nil),      // 29: kaiseki.v1.TrainEvent
+	(*Progress)(nil),        // 30: kaiseki.v1.Progress
+	(*Unusable)(nil),        // 31: kaiseki.v1.Unusable
+	nil,                     // 32: kaiseki.v1.OpenRequest.OptionsEntry
+	nil,                     // 33: kaiseki.v1.Record.ScoresEntry
+	nil,                     // 34: kaiseki.v1.Schema.ValuesEntry
+	nil,                     // 35: kaiseki.v1.Schema.TargetsEntry
+	nil,                     // 36: kaiseki.v1.Schema.TitlesEntry
+	nil,                     // 37: kaiseki.v1.Schema.SynonymsEntry
+	nil,                     // 38: kaiseki.v1.Counting.WhereEntry
+	nil,                     // 39: kaiseki.v1.Counting.UnlessEntry
+	nil,                     // 40: kaiseki.v1.Titles.TitlesEntry
+	nil,                     // 41: kaiseki.v1.Job.OptionsEntry
 }
 var file_kaiseki_proto_depIdxs = []int32{
 	3,  // 0: kaiseki.v1.Description.models:type_name -> kaiseki.v1.BuiltinModel
 	4,  // 1: kaiseki.v1.Description.options:type_name -> kaiseki.v1.Option
 	5,  // 2: kaiseki.v1.Description.variants:type_name -> kaiseki.v1.Variant
 	4,  // 3: kaiseki.v1.Variant.options:type_name -> kaiseki.v1.Option
-	31, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
+	32, // 4: kaiseki.v1.OpenRequest.options:type_name -> kaiseki.v1.OpenRequest.OptionsEntry
 	11, // 5: kaiseki.v1.OpenReply.needs:type_name -> kaiseki.v1.LayerSpec
 	11, // 6: kaiseki.v1.OpenReply.makes:type_name -> kaiseki.v1.LayerSpec
 	8,  // 7: kaiseki.v1.OpenReply.record:type_name -> kaiseki.v1.Record
 	9,  // 8: kaiseki.v1.Record.source:type_name -> kaiseki.v1.Source
-	32, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
+	33, // 9: kaiseki.v1.Record.scores:type_name -> kaiseki.v1.Record.ScoresEntry
 	10, // 10: kaiseki.v1.Source.data:type_name -> kaiseki.v1.Checksum
-	16, // 11: kaiseki.v1.LayerSpec.attributes:type_name -> kaiseki.v1.Attribute
+	17, // 11: kaiseki.v1.LayerSpec.attributes:type_name -> kaiseki.v1.Attribute
 	12, // 12: kaiseki.v1.LayerSpec.schema:type_name -> kaiseki.v1.Schema
-	33, // 13: kaiseki.v1.Schema.values:type_name -> kaiseki.v1.Schema.ValuesEntry
-	34, // 14: kaiseki.v1.Schema.targets:type_name -> kaiseki.v1.Schema.TargetsEntry
-	13, // 15: kaiseki.v1.Schema.count:type_name -> kaiseki.v1.Counting
-	35, // 16: kaiseki.v1.Schema.titles:type_name -> kaiseki.v1.Schema.TitlesEntry
-	36, // 17: kaiseki.v1.Counting.where:type_name -> kaiseki.v1.Counting.WhereEntry
-	37, // 18: kaiseki.v1.Counting.unless:type_name -> kaiseki.v1.Counting.UnlessEntry
-	38, // 19: kaiseki.v1.Titles.titles:type_name -> kaiseki.v1.Titles.TitlesEntry
-	0,  // 20: kaiseki.v1.Attribute.type:type_name -> kaiseki.v1.Attribute.Type
-	11, // 21: kaiseki.v1.Layer.spec:type_name -> kaiseki.v1.LayerSpec
-	18, // 22: kaiseki.v1.Layer.starts:type_name -> kaiseki.v1.Integers
-	18, // 23: kaiseki.v1.Layer.ends:type_name -> kaiseki.v1.Integers
-	20, // 24: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
-	17, // 25: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
-	21, // 26: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
-	18, // 27: kaiseki.v1.Layer.rows:type_name -> kaiseki.v1.Integers
-	18, // 28: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
-	17, // 29: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
-	19, // 30: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
-	17, // 31: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
-	22, // 32: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
-	19, // 33: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
-	25, // 34: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
-	27, // 35: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
-	22, // 36: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
-	22, // 37: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
-	22, // 38: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
-	39, // 39: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
-	9,  // 40: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
-	29, // 41: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
-	30, // 42: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
-	14, // 43: kaiseki.v1.Schema.ValuesEntry.value:type_name -> kaiseki.v1.Values
-	15, // 44: kaiseki.v1.Schema.TitlesEntry.value:type_name -> kaiseki.v1.Titles
-	14, // 45: kaiseki.v1.Counting.WhereEntry.value:type_name -> kaiseki.v1.Values
-	14, // 46: kaiseki.v1.Counting.UnlessEntry.value:type_name -> kaiseki.v1.Values
-	1,  // 47: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
-	6,  // 48: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
-	23, // 49: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
-	26, // 50: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
-	2,  // 51: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
-	7,  // 52: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
-	24, // 53: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
-	28, // 54: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
-	51, // [51:55] is the sub-list for method output_type
-	47, // [47:51] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	34, // 13: kaiseki.v1.Schema.values:type_name -> kaiseki.v1.Schema.ValuesEntry
+	35, // 14: kaiseki.v1.Schema.targets:type_name -> kaiseki.v1.Schema.TargetsEntry
+	14, // 15: kaiseki.v1.Schema.count:type_name -> kaiseki.v1.Counting
+	36, // 16: kaiseki.v1.Schema.titles:type_name -> kaiseki.v1.Schema.TitlesEntry
+	37, // 17: kaiseki.v1.Schema.synonyms:type_name -> kaiseki.v1.Schema.SynonymsEntry
+	13, // 18: kaiseki.v1.Schema.parts:type_name -> kaiseki.v1.Part
+	38, // 19: kaiseki.v1.Counting.where:type_name -> kaiseki.v1.Counting.WhereEntry
+	39, // 20: kaiseki.v1.Counting.unless:type_name -> kaiseki.v1.Counting.UnlessEntry
+	40, // 21: kaiseki.v1.Titles.titles:type_name -> kaiseki.v1.Titles.TitlesEntry
+	0,  // 22: kaiseki.v1.Attribute.type:type_name -> kaiseki.v1.Attribute.Type
+	11, // 23: kaiseki.v1.Layer.spec:type_name -> kaiseki.v1.LayerSpec
+	19, // 24: kaiseki.v1.Layer.starts:type_name -> kaiseki.v1.Integers
+	19, // 25: kaiseki.v1.Layer.ends:type_name -> kaiseki.v1.Integers
+	21, // 26: kaiseki.v1.Layer.columns:type_name -> kaiseki.v1.Column
+	18, // 27: kaiseki.v1.Layer.values:type_name -> kaiseki.v1.Strings
+	22, // 28: kaiseki.v1.Layer.links:type_name -> kaiseki.v1.Links
+	19, // 29: kaiseki.v1.Layer.rows:type_name -> kaiseki.v1.Integers
+	19, // 30: kaiseki.v1.Column.indexes:type_name -> kaiseki.v1.Integers
+	18, // 31: kaiseki.v1.Batch.texts:type_name -> kaiseki.v1.Strings
+	20, // 32: kaiseki.v1.Batch.layers:type_name -> kaiseki.v1.Layer
+	18, // 33: kaiseki.v1.Batch.ids:type_name -> kaiseki.v1.Strings
+	23, // 34: kaiseki.v1.AnnotateRequest.batch:type_name -> kaiseki.v1.Batch
+	20, // 35: kaiseki.v1.AnnotateReply.layers:type_name -> kaiseki.v1.Layer
+	26, // 36: kaiseki.v1.AnnotateReply.failures:type_name -> kaiseki.v1.Failure
+	28, // 37: kaiseki.v1.TrainRequest.job:type_name -> kaiseki.v1.Job
+	23, // 38: kaiseki.v1.TrainRequest.train:type_name -> kaiseki.v1.Batch
+	23, // 39: kaiseki.v1.TrainRequest.dev:type_name -> kaiseki.v1.Batch
+	23, // 40: kaiseki.v1.TrainRequest.raw:type_name -> kaiseki.v1.Batch
+	41, // 41: kaiseki.v1.Job.options:type_name -> kaiseki.v1.Job.OptionsEntry
+	9,  // 42: kaiseki.v1.Job.source:type_name -> kaiseki.v1.Source
+	30, // 43: kaiseki.v1.TrainEvent.progress:type_name -> kaiseki.v1.Progress
+	31, // 44: kaiseki.v1.TrainEvent.unusable:type_name -> kaiseki.v1.Unusable
+	15, // 45: kaiseki.v1.Schema.ValuesEntry.value:type_name -> kaiseki.v1.Values
+	16, // 46: kaiseki.v1.Schema.TitlesEntry.value:type_name -> kaiseki.v1.Titles
+	15, // 47: kaiseki.v1.Schema.SynonymsEntry.value:type_name -> kaiseki.v1.Values
+	15, // 48: kaiseki.v1.Counting.WhereEntry.value:type_name -> kaiseki.v1.Values
+	15, // 49: kaiseki.v1.Counting.UnlessEntry.value:type_name -> kaiseki.v1.Values
+	1,  // 50: kaiseki.v1.Plugin.Describe:input_type -> kaiseki.v1.DescribeRequest
+	6,  // 51: kaiseki.v1.Plugin.Open:input_type -> kaiseki.v1.OpenRequest
+	24, // 52: kaiseki.v1.Plugin.Annotate:input_type -> kaiseki.v1.AnnotateRequest
+	27, // 53: kaiseki.v1.Plugin.Train:input_type -> kaiseki.v1.TrainRequest
+	2,  // 54: kaiseki.v1.Plugin.Describe:output_type -> kaiseki.v1.Description
+	7,  // 55: kaiseki.v1.Plugin.Open:output_type -> kaiseki.v1.OpenReply
+	25, // 56: kaiseki.v1.Plugin.Annotate:output_type -> kaiseki.v1.AnnotateReply
+	29, // 57: kaiseki.v1.Plugin.Train:output_type -> kaiseki.v1.TrainEvent
+	54, // [54:58] is the sub-list for method output_type
+	50, // [50:54] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_kaiseki_proto_init() }
@@ -2445,27 +2554,27 @@ func file_kaiseki_proto_init() {
 		return
 	}
 	file_kaiseki_proto_msgTypes[3].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[25].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[26].OneofWrappers = []any{
 		(*TrainRequest_Job)(nil),
 		(*TrainRequest_Train)(nil),
 		(*TrainRequest_Dev)(nil),
 		(*TrainRequest_Raw)(nil),
 	}
-	file_kaiseki_proto_msgTypes[26].OneofWrappers = []any{}
-	file_kaiseki_proto_msgTypes[27].OneofWrappers = []any{
+	file_kaiseki_proto_msgTypes[27].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[28].OneofWrappers = []any{
 		(*TrainEvent_Progress)(nil),
 		(*TrainEvent_Unusable)(nil),
 		(*TrainEvent_Checkpoint)(nil),
 		(*TrainEvent_Model)(nil),
 	}
-	file_kaiseki_proto_msgTypes[28].OneofWrappers = []any{}
+	file_kaiseki_proto_msgTypes[29].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kaiseki_proto_rawDesc), len(file_kaiseki_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   39,
+			NumMessages:   41,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
