@@ -11,3 +11,5 @@ import (
 func openUnnamed(string, fs.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func link(*os.File, string) error { return errors.ErrUnsupported }
+
+func copyAttributes(*os.File, string) {}

@@ -44,7 +44,7 @@ and F1 in percent for each layer that it makes and they have.`,
 			}
 			var errorsFile *atomicfile.File
 			if errorsPath != "" {
-				if errorsFile, err = e.create(errorsPath); err != nil {
+				if errorsFile, err = e.create(cmd.Context(), errorsPath); err != nil {
 					return usagef("--errors: %w", err)
 				}
 				defer errorsFile.Discard()
@@ -153,7 +153,7 @@ func (l *documentList) Write(doc *sdk.Document) error {
 func (*documentList) Flush() error { return nil }
 
 // create starts a file that is none of the gold files.
-func (e *evaluation) create(path string) (*atomicfile.File, error) {
+func (e *evaluation) create(ctx context.Context, path string) (*atomicfile.File, error) {
 	if path == "-" {
 		return nil, errors.New("the figures go to standard output; name a file")
 	}
@@ -164,7 +164,7 @@ func (e *evaluation) create(path string) (*atomicfile.File, error) {
 			}
 		}
 	}
-	return atomicfile.Create(path, 0o666)
+	return atomicfile.Create(ctx, path, 0o666)
 }
 
 func (e *evaluation) score(ctx context.Context, pipeline *host.Pipeline) (*evaluate.Result, error) {

@@ -2,13 +2,16 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 )
 
@@ -21,6 +24,14 @@ func addReadFlags(cmd *cobra.Command, o *stream.ReadOptions) {
 	flags.StringVar(&o.TextColumn, "text-column", "", "the `column` of a table that holds the text")
 	flags.StringVar(&o.IDColumn, "id-column", "", "the `column` of a table that holds the document's id")
 	flags.StringVar(&o.Sheet, "sheet", "", "the `sheet` of a workbook to read (default: all that have the text column)")
+	flags.Func("header-row", "the `row` of a table that names its columns, from 1, or none (default: the one that has the text column)", func(row string) (err error) {
+		if row == "none" {
+			o.HeaderRow = stream.NoHeader
+		} else if o.HeaderRow, err = strconv.Atoi(row); err != nil || o.HeaderRow < 1 {
+			return errors.New("it takes a row's number, from 1, or none")
+		}
+		return nil
+	})
 	flags.StringVar(&o.IDList, "ids", "", "read only the documents whose ids this `file` lists, one a line")
 	completeFlag(cmd, "from", format.Readable())
 	completeFlag(cmd, "encoding", []string{"utf-8", "cp932", "euc-jp"})
@@ -33,6 +44,12 @@ func addWriteFlags(cmd *cobra.Command, o *stream.WriteOptions) {
 	flags.StringVar(&o.To, "to", "", "the output's `format`, if not its extension's: "+strings.Join(format.Writable(), ", "))
 	flags.StringVar(&o.Layer, "layer", "", "the `layer` that a table has a row for each span of")
 	completeFlag(cmd, "to", format.Writable())
+}
+
+// addOffsetsFlag declares the flag that says what offsets count.
+func addOffsetsFlag(cmd *cobra.Command, unit *offset.Unit) {
+	cmd.Flags().Var(unit, "offsets", "the `unit` of the offsets that are read and written: codepoints (Python), utf16 (JavaScript, Java) or bytes (Go, Rust)")
+	completeFlag(cmd, "offsets", offset.UnitNames)
 }
 
 // addPipelineFlags declares the flags of a command whose first argument is a pipeline.

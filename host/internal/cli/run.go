@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -37,7 +39,7 @@ func (a *app) runCommand() *cobra.Command {
 				return err
 			}
 			defer pipeline.Close()
-			return t.run(cmd.Context(), pipeline, args[1:])
+			return t.run(cmd.Context(), pipeline, args[0], args[1:])
 		},
 	}
 	addPipelineFlags(cmd, &options)
@@ -53,7 +55,7 @@ func (a *app) convertCommand() *cobra.Command {
 		Example: `  kaiseki convert corpus.knp.gz -o corpus.jsonl
   kaiseki convert results.jsonl --to pretty`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return t.run(cmd.Context(), new(host.Pipeline), args)
+			return t.run(cmd.Context(), new(host.Pipeline), "", args)
 		},
 	}
 	t.addFlags(cmd)
@@ -69,9 +71,11 @@ type transfer struct {
 func (t *transfer) addFlags(cmd *cobra.Command) {
 	addReadFlags(cmd, &t.read)
 	addWriteFlags(cmd, &t.write)
+	addOffsetsFlag(cmd, &t.read.Offsets)
 }
 
-func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []string) error {
+// run takes the inputs through the pipeline, which has that name.
+func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, name string, inputs []string) error {
 	t.read.Preamble = new(atomic.Pointer[string])
 	t.write.Preamble = t.read.Preamble
 	input, err := format.Open(inputs, t.read)
@@ -82,33 +86,25 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []st
 	if t.write.Path == "-" || t.write.Path == os.Stdout.Name() {
 		t.write.Path = ""
 	}
-	out, commit := os.Stdout, func() error { return nil }
-	if t.write.IsFolder() {
-		folder, err := atomicfile.CreateFolder(t.write.Path)
-		if err != nil {
-			return fmt.Errorf("-o: %w", err)
-		}
-		defer folder.Discard()
-		t.write.AddFile, commit = folder.Add, folder.Commit
-	} else if t.write.Path != "" {
-		if err := t.checkNotAnInput(input.Files()); err != nil {
-			return err
-		}
-		file, err := atomicfile.Create(t.write.Path, 0o666)
-		if err != nil {
-			return fmt.Errorf("-o: %w", err)
-		}
-		defer file.Discard()
-		out, commit = file.File, file.Commit
+	kept, inPlace := sources(input, pipeline, name), false
+	if path := t.write.Path; path != "" && input.IsHeldBy(t.write) && !atomicfile.IsDescriptor(path) {
+		documents := append(input.Files(), standardInput)
+		inPlace = overwritten(func() (os.FileInfo, error) { return os.Stat(path) }, documents) != ""
+		kept = slices.Concat(input.OtherFiles(), pipelineFiles(pipeline, name))
 	}
-
-	t.write.Version, t.write.Terminal, t.write.Makes = version(), isTerminal(out), pipeline.Makes()
-	t.write.Warn = func(reason string) { notef("%s", reason) }
-	writer, err := format.NewWriter(out, t.write)
+	out, err := t.openOutput(ctx, kept)
 	if err != nil {
 		return err
 	}
-	sink := &countingSink{Writer: writer, live: !isRegularFile(out) || t.write.Path == ""}
+	defer out.Discard()
+
+	t.write.Version, t.write.Terminal, t.write.Makes, t.write.Offsets = version(), isTerminal(out.File), pipeline.Makes(), t.read.Offsets
+	t.write.Warn = func(reason string) { notef("%s", reason) }
+	writer, err := format.NewWriter(out.writer(ctx), t.write)
+	if err != nil {
+		return err
+	}
+	sink := &countingSink{Writer: writer, live: !isRegularFile(out.File) || t.write.Path == ""}
 	stopBar := func() {}
 	if !t.write.Terminal && (len(inputs) > 0 || !isTerminal(os.Stdin)) {
 		stopBar = showProgress("reading", input.Progress)
@@ -120,31 +116,26 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, inputs []st
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	if err := commit(); err != nil {
-		return err
-	}
 	for _, note := range input.Notes() {
 		notef("%s", note)
 	}
-	if sink.failed > 0 {
-		return fmt.Errorf("%d of %d documents failed; the first: %s", sink.failed, sink.written, sink.firstFailure)
+	if inPlace && input.Damaged() {
+		return errors.Join(fmt.Errorf("%s is left as it was, since not all of it could be read; mend it, or give -o another name", t.write.Path), sink.failure())
 	}
-	return nil
+	return cmp.Or(out.Commit(), sink.failure())
 }
 
-// checkNotAnInput keeps a result from replacing the user's own file, unless it holds all that the file did.
-func (t *transfer) checkNotAnInput(files []string) error {
-	output, err := os.Stat(t.write.Path)
-	isJSONL := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.write.Path), ".gz"), ".jsonl")
-	if err != nil || isJSONL && len(files) == 1 && t.write.To == "" && t.read.From == "" && t.read.IDList == "" {
-		return nil //nolint:nilerr // a file that is not there yet is no input
+// openOutput also starts the folder of a format that writes several files.
+func (t *transfer) openOutput(ctx context.Context, sources []string) (*output, error) {
+	if !t.write.IsFolder() {
+		return openOutput(ctx, t.write.Path, sources)
 	}
-	for _, file := range files {
-		if info, err := os.Stat(file); err == nil && os.SameFile(info, output) {
-			return usagef("-o would replace the input %s; name another file", file)
-		}
+	folder, err := atomicfile.CreateFolder(t.write.Path)
+	if err != nil {
+		return nil, fmt.Errorf("-o: %w", err)
 	}
-	return nil
+	t.write.AddFile = folder.Add
+	return &output{os.Stdout, folder.Commit, folder.Discard}, nil
 }
 
 func isRegularFile(f *os.File) bool {
@@ -169,6 +160,14 @@ func (s *countingSink) Write(d *sdk.Document) error {
 		}
 	}
 	return s.Writer.Write(d)
+}
+
+// failure returns the error to end the run with, if any document failed.
+func (s *countingSink) failure() error {
+	if s.failed == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %d documents failed; the first: %s", s.failed, s.written, s.firstFailure)
 }
 
 func (s *countingSink) Flush() error {

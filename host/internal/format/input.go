@@ -191,6 +191,36 @@ func (in *Input) Files() []string {
 	return paths
 }
 
+// OtherFiles returns the paths of the files that are read with those: a list of ids, and the texts of brat's annotations.
+func (in *Input) OtherFiles() []string {
+	var paths []string
+	if list := in.reading.Options.IDList; list != "" {
+		paths = append(paths, list)
+	}
+	for _, s := range in.sources {
+		if s.Format.Name == "brat" {
+			paths = append(paths, stream.Stem(s.Path)+".txt")
+		}
+	}
+	return paths
+}
+
+// ReadsStdin reports whether some documents come from standard input.
+func (in *Input) ReadsStdin() bool {
+	return slices.ContainsFunc(in.sources, func(s *stream.Source) bool { return s.Path == "" })
+}
+
+// IsHeldBy reports whether an output would hold all that the input does, so that it may replace it. That is so only
+// if one file goes from JSON Lines to JSON Lines, and is not [Input.Damaged].
+func (in *Input) IsHeldBy(o stream.WriteOptions) bool {
+	to, err := chooseOutput(o)
+	return err == nil && to.Name == "jsonl" && stream.Extension(o.Path) != ".json" &&
+		len(in.sources) == 1 && in.sources[0].Format == to && in.wanted == nil
+}
+
+// Damaged reports whether some document did not come out of its file whole. Call it after the last Next.
+func (in *Input) Damaged() bool { return in.reading.Damaged }
+
 // Notes says what was left out, for the closing message. Call it after the last Next.
 func (in *Input) Notes() []string {
 	lines := in.reading.Notes()

@@ -2,6 +2,7 @@ package training
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (c checkpoint) load() (state []byte, stale bool) {
 
 // Checkpoint replaces the file.
 func (c checkpoint) Checkpoint(state []byte) error {
-	file, err := atomicfile.Create(c.path, 0o600)
+	file, err := atomicfile.Create(context.Background(), c.path, 0o600)
 	if err != nil {
 		return fmt.Errorf("write the checkpoint: %w", err)
 	}

@@ -56,7 +56,7 @@ func Run(ctx context.Context, recipe *config.Recipe, mistakes config.Mistakes, d
 		return err
 	}
 	// A model holds words of its corpus, so it is written as any output is.
-	output, err := atomicfile.Create(recipe.Output.Path(), 0o666)
+	output, err := atomicfile.Create(ctx, recipe.Output.Path(), 0o666)
 	if err != nil {
 		return err
 	}

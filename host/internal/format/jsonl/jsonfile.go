@@ -51,7 +51,7 @@ func readJSONFile(s *stream.Source) (stream.Decoder, error) {
 			return nil, fmt.Errorf("%s: %w", place, stream.ErrEncoding)
 		}
 		s.CountUndecoded(string(raw), func() string { return place })
-		d, err := Parse(raw)
+		d, err := ParseIn(raw, s.In.Options.Offsets)
 		if d = cmp.Or(d, new(sdk.Document)); err != nil {
 			d.Fail(fmt.Errorf("%s: %w", place, err))
 		}

@@ -26,23 +26,22 @@ func Read(s *stream.Source) (stream.Decoder, error) {
 		return readJSONFile(s)
 	}
 	lines, err := s.Lines()
-	// Escapes make a line a few times as long as its text. Only spans make it longer still.
-	lines.TooLong = func(line []byte) bool {
-		return s.TooMuchMarkup(len(line)) ||
-			len(line) > 4*sdk.MaxDocumentBytes && !bytes.Contains(line[len(line)-2*sdk.MaxDocumentBytes:], []byte(`"start"`))
-	}
+	lines.TooLong = func(line []byte) bool { return s.TooMuchMarkup(len(line)) }
 	return stream.EachLine(lines, func(line string) (*sdk.Document, error) {
 		// Joining files leaves their byte order marks at the start of lines.
 		if line = strings.TrimPrefix(line, "\uFEFF"); stream.Blank(line) {
 			return nil, nil
 		}
-		return parseJSON(line)
+		return parseJSON(line, s.In.Options.Offsets)
 	}), err
 }
 
 // Parse reads one JSON document, whose ID is "" if it has none. With an error, which
 // never quotes the text, comes as much of the document as could be read, or nil.
-func Parse(data []byte) (*sdk.Document, error) {
+func Parse(data []byte) (*sdk.Document, error) { return ParseIn(data, offset.CodePoints) }
+
+// ParseIn is like Parse, for offsets in any unit.
+func ParseIn(data []byte, unit offset.Unit) (*sdk.Document, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("the JSON is not valid UTF-8")
 	}
@@ -50,14 +49,14 @@ func Parse(data []byte) (*sdk.Document, error) {
 	if err := json.Compact(&compact, data); err != nil {
 		return nil, syntaxError(data)
 	}
-	return parseDocument(Value(compact.String()))
+	return parseDocument(Value(compact.String()), unit)
 }
 
-func parseJSON(line string) (*sdk.Document, error) {
+func parseJSON(line string, unit offset.Unit) (*sdk.Document, error) {
 	if !json.Valid([]byte(line)) {
 		return nil, fmt.Errorf("%w; JSON Lines has one whole object on each line", syntaxError([]byte(line)))
 	}
-	return parseDocument(Value(strings.Trim(line, Space)))
+	return parseDocument(Value(strings.Trim(line, Space)), unit)
 }
 
 // syntaxError says where data breaks. The library's own message would quote it.
@@ -74,7 +73,7 @@ type jsonMember struct {
 	value Value
 }
 
-func parseDocument(object Value) (*sdk.Document, error) {
+func parseDocument(object Value, unit offset.Unit) (*sdk.Document, error) {
 	if !object.IsObject() {
 		return nil, errors.New(`a document must be a JSON object, such as {"text": "..."}`)
 	}
@@ -120,7 +119,7 @@ func parseDocument(object Value) (*sdk.Document, error) {
 	case !hasText && d.Error == "":
 		return d, errors.New(`the document has no "text"; put the text to analyse under that key`)
 	}
-	return d, parseLayers(d, layers)
+	return d, parseLayers(d, layers, unit)
 }
 
 // isLayer tells a layer from any other array that a user's documents carry.
@@ -139,14 +138,14 @@ func isLayer(v Value) bool {
 	return first == ""
 }
 
-func parseLayers(d *sdk.Document, layers []jsonMember) error {
+func parseLayers(d *sdk.Document, layers []jsonMember, unit offset.Unit) error {
 	if len(layers) == 0 {
 		return nil
 	}
 	if len(layers) > MaxNames {
 		return fmt.Errorf("the document has over %d layers", MaxNames)
 	}
-	offsets := offset.NewBytes(d.Text)
+	offsets := offset.NewBytesIn(unit, d.Text)
 	for _, m := range layers {
 		l := d.NewLayer(sdk.LayerSpec{Name: m.key})
 		if err := parseLayer(l, m.value, offsets); err != nil {

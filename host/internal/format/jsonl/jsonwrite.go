@@ -12,8 +12,9 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
-// A Encoder holds the scratch space of AppendJSON.
+// An Encoder holds the scratch space of Append.
 type Encoder struct {
+	unit    offset.Unit
 	offsets offset.Runes
 	Columns []Column
 	keys    []byte
@@ -31,15 +32,19 @@ type Column struct {
 var jsonEncoders = sync.Pool{New: func() any { return new(Encoder) }}
 
 // Append appends d as one JSON object, with no line end. Its layers must be valid.
-func Append(dst []byte, d *sdk.Document) []byte {
+func Append(dst []byte, d *sdk.Document) []byte { return AppendIn(dst, d, offset.CodePoints) }
+
+// AppendIn is like Append, with offsets in any unit.
+func AppendIn(dst []byte, d *sdk.Document, unit offset.Unit) []byte {
 	e := jsonEncoders.Get().(*Encoder)
 	defer jsonEncoders.Put(e)
+	e.unit = unit
 	return e.document(dst, d)
 }
 
 // Write writes JSON Lines.
 func Write(out *stream.Output) (stream.Encoder, error) {
-	var e Encoder
+	e := Encoder{unit: out.Offsets}
 	return stream.Encoder{Encode: func(d *sdk.Document) error {
 		out.Buffer = append(e.document(out.Buffer, d), '\n')
 		return nil
@@ -58,7 +63,7 @@ func (e *Encoder) document(dst []byte, d *sdk.Document) []byte {
 	e.offsets = e.offsets[:0]
 	for _, l := range d.Layers() {
 		if l.Len() > 0 && len(e.offsets) == 0 {
-			e.offsets = e.offsets.Of(d.Text)
+			e.offsets = e.offsets.In(e.unit, d.Text)
 		}
 		dst = e.layer(dst, d.Text, l)
 	}

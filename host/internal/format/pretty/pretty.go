@@ -57,7 +57,7 @@ func (p *prettyPrinter) document(d *sdk.Document) error {
 	if d.Error != "" {
 		p.Print(p.paint(red, "error: "+stream.Printable(d.Error)), "\n")
 	}
-	p.offsets = p.offsets.Of(d.Text)
+	p.offsets = p.offsets.In(p.Offsets, d.Text)
 	for _, l := range d.Layers() {
 		if p.Layer == "" || p.Layer == l.Spec().Name {
 			p.layer(d.Text, l)

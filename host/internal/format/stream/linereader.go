@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -143,7 +144,7 @@ func (r *LineReader) skip() error {
 			return r.err
 		}
 	}
-	return r.ErrorHere(errors.New("the line runs on for over 2 GiB, and the limit for a document is 8 MiB; the rest of the file was not read"))
+	return r.ErrorHere(fmt.Errorf("the line runs on for over 2 GiB, so the rest of the file was not read: %v", ErrTooLong)) //nolint:errorlint // ErrTooLong would mean that reading can go on
 }
 
 // ErrorHere puts the place of the line last read before err.

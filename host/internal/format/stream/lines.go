@@ -15,6 +15,7 @@ func EachLine(lines *LineReader, parse func(line string) (*sdk.Document, error))
 			line, err := lines.Next()
 			if err != nil {
 				if errors.Is(err, ErrTooLong) {
+					lines.Source.In.Damaged = true
 					return Failed(lines.Source.ID(lines.Number), err), nil
 				}
 				return nil, err
@@ -25,6 +26,7 @@ func EachLine(lines *LineReader, parse func(line string) (*sdk.Document, error))
 					d = new(sdk.Document)
 				}
 				d.Fail(lines.ErrorHere(err))
+				lines.Source.In.Damaged = true
 			}
 			if d == nil {
 				continue

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"unicode"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -20,6 +21,8 @@ type WriteOptions struct {
 	Path string
 	// Layer picks the layer that a table shows.
 	Layer string
+	// Offsets is the unit of offsets, in the formats that do not fix one.
+	Offsets offset.Unit
 	// Version is kaiseki's, for the formats that record it.
 	Version  string
 	Terminal bool

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
@@ -18,12 +19,21 @@ type ReadOptions struct {
 	IDList string
 	// Sheet is the one sheet of a workbook to read, in place of all that have the text column.
 	Sheet string
-	Stdin io.Reader
+	// HeaderRow is the line of a table that names its columns, from 1, or NoHeader. With 0 it is looked for.
+	HeaderRow int
+	// Offsets is the unit of the offsets in JSON documents.
+	Offsets offset.Unit
+	// Labelled says that the caller wants documents with their layers, so that earlier results in a folder are read too.
+	Labelled bool
+	Stdin    io.Reader
 	// StdinName, if set, is the name of the file that Stdin holds, for messages and its extension.
 	StdinName string
 	// Preamble, if set, takes what the input's file holds before its first document. See [WriteOptions].
 	Preamble *atomic.Pointer[string]
 }
+
+// NoHeader is the HeaderRow of a table whose first row is a document.
+const NoHeader = -1
 
 // A Reading is what the sources of one input share.
 type Reading struct {
@@ -32,9 +42,11 @@ type Reading struct {
 	// Several says that there is more than one source.
 	Several bool
 	// Done counts the bytes read.
-	Done  atomic.Int64
-	notes []note
-	facts map[string]bool
+	Done atomic.Int64
+	// Damaged says that some document did not come out of its file whole.
+	Damaged bool
+	notes   []note
+	facts   map[string]bool
 }
 
 // Remember returns what find says of a fact that several sources need, and calls it only the first time.

@@ -148,6 +148,7 @@ func (s *Source) Check(text string, line int) error {
 // CountUndecoded notes the characters of text that its encoding lacks.
 func (s *Source) CountUndecoded(text string, place func() string) {
 	if s.Transcoded && strings.Contains(text, "\uFFFD") {
+		s.In.Damaged = true
 		s.In.Note(UndecodedNote, strings.Count(text, "\uFFFD"), place())
 	}
 }

@@ -43,7 +43,7 @@ func (w delimitedWriter) Row(cells []Cell) {
 	w.out.Print(w.lineEnd)
 }
 
-func (delimitedWriter) close() error { return nil }
+func (delimitedWriter) Close() error { return nil }
 
 var negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 

@@ -23,7 +23,7 @@ func WriteOMOP(out *stream.Output) (stream.Encoder, error) {
 	system, today := strings.TrimSpace("kaiseki "+out.Version), time.Now().Format(time.DateOnly)
 	var offsets offset.Runes
 	count, warned := 0, false
-	return stream.Encoder{Finish: w.close, Encode: func(d *sdk.Document) error {
+	return stream.Encoder{Finish: w.Close, Encode: func(d *sdk.Document) error {
 		if out.WarnIfFailed(d) || d.Layer("findings").Len() == 0 {
 			return nil
 		}

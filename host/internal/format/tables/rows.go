@@ -62,7 +62,7 @@ func metaCell(value any) Cell {
 // A RowWriter writes a table, header first.
 type RowWriter interface {
 	Row([]Cell)
-	close() error
+	Close() error
 }
 
 // MetaColumns are the meta fields that a table has columns for: those of its first documents.
@@ -163,7 +163,7 @@ func (t *DocTable) Encoder(w RowWriter) stream.Encoder {
 		if err := t.start(); err != nil {
 			return err
 		}
-		return w.close()
+		return w.Close()
 	}}
 }
 

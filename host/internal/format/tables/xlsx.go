@@ -168,7 +168,7 @@ func cutCell(text string, units int) (part, rest string) {
 	return text, ""
 }
 
-func (b *workbook) close() error {
+func (b *workbook) Close() error {
 	b.sheet.close()
 	if b.notes != nil {
 		b.notes.close()
