@@ -1,16 +1,18 @@
 // Package table reads the rows of a CSV, TSV or xlsx file as people save them: gzipped or
 // not, with any line ends, with commas, tabs, semicolons or bars between cells, and in UTF-8,
 // in UTF-16 with a byte order mark, or in an encoding that the user names.
-// It writes no temporary file, and its errors name the place and never quote a cell.
+// It also writes xlsx. It makes no temporary file, and its errors name the place and never quote a cell.
 package table
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -37,15 +39,28 @@ const (
 	Number      // 1234.5
 	Bool        // TRUE
 	Date        // 2025-01-31, 2025-01-31 09:30:00 or 09:30:00
+	Error       // #N/A, #REF! and the like, or Uncalculated
 )
+
+// Uncalculated stands for the value of a formula that has none stored, as in a workbook that a script wrote.
+const Uncalculated = "#UNCALCULATED"
 
 // A Row is a row of a table that has something in it.
 type Row struct {
 	// Line is the line of the file where the row starts, or its number in a sheet. Both count from 1.
 	Line int
-	// Cells keep the spaces around them. A line break in one is "\n".
+	// Cells keep the spaces around them. A line break in one is "\n", unless the Reader keeps line ends.
+	// A number whose format makes a code of it, such as 000-0000 or "P"000000, is that code, as Text.
 	Cells []string
 	kinds []Kind
+	shown map[int]string // where it differs from the cell
+}
+
+// A cell is what a Row holds of one.
+type cell struct {
+	text  string
+	kind  Kind
+	shown string // "" if it is the text
 }
 
 // Cell returns cell i, or "" if the row has no such cell.
@@ -64,13 +79,22 @@ func (r Row) Kind(i int) Kind {
 	return r.kinds[i]
 }
 
-// CopyCell gives the row cell i of another.
-func (r *Row) CopyCell(from Row, i int) { r.set(i, from.Cell(i), from.Kind(i)) }
+// Shown returns cell i as Excel shows a whole number or text in its format, such as 1,234 or 7号. That is how to read an id.
+func (r Row) Shown(i int) string { return cmp.Or(r.shown[i], r.Cell(i)) }
 
-func (r *Row) set(i int, text string, kind Kind) {
+// CopyCell gives the row cell i of another.
+func (r *Row) CopyCell(from Row, i int) { r.set(i, cell{from.Cell(i), from.Kind(i), from.shown[i]}) }
+
+func (r *Row) set(i int, c cell) {
 	r.Cells = append(r.Cells, make([]string, max(0, i+1-len(r.Cells)))...)
 	r.kinds = append(r.kinds, make([]Kind, max(0, i+1-len(r.kinds)))...)
-	r.Cells[i], r.kinds[i] = text, kind
+	r.Cells[i], r.kinds[i] = c.text, c.kind
+	if c.shown != "" && c.shown != c.text {
+		if r.shown == nil {
+			r.shown = map[int]string{}
+		}
+		r.shown[i] = c.shown
+	}
 }
 
 // Column returns the index of the cell that is the first of names to be found, as Fold sees them, or -1.
@@ -99,6 +123,9 @@ func Fold(name string) string {
 
 // A Reader yields the rows of a table. Of a workbook, it starts with the first visible sheet.
 type Reader struct {
+	// KeepLineEnds leaves the CR and CRLF in a cell as they are, so that offsets into it hold in its source too.
+	KeepLineEnds bool
+
 	name     string
 	text     *delimited
 	workbook *workbook
@@ -180,29 +207,79 @@ func (r *Reader) Next() (row Row, err error) {
 		}
 		if errors.Is(err, io.EOF) {
 			return Row{}, io.EOF
+		} else if errors.Is(err, ErrMarkup) {
+			return Row{}, fmt.Errorf("%s: %w", r.name, err)
 		} else if err != nil {
 			return Row{}, fmt.Errorf("%s: %w", r.Place(row.Line), err)
 		}
 		if slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
+			for i, cell := range row.Cells {
+				if !r.KeepLineEnds && strings.Contains(cell, "\r") {
+					row.Cells[i] = lineEnds.Replace(cell)
+				}
+			}
 			return row, nil
 		}
 	}
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // Sheets returns the names of a workbook's visible sheets, and nil for any other table.
-func (r *Reader) Sheets() []string {
-	if r.workbook == nil {
-		return nil
-	}
-	names := make([]string, len(r.workbook.sheets))
-	for i, s := range r.workbook.sheets {
-		names[i] = s.name
+func (r *Reader) Sheets() []string { return r.sheetNames(false) }
+
+// HiddenSheets returns the names of a workbook's other sheets.
+func (r *Reader) HiddenSheets() []string { return r.sheetNames(true) }
+
+func (r *Reader) sheetNames(hidden bool) (names []string) {
+	if r.workbook != nil {
+		for _, s := range r.workbook.sheets {
+			if s.hidden == hidden {
+				names = append(names, s.name)
+			}
+		}
 	}
 	return names
 }
 
-// UseSheet makes Next start at the top of sheet i of Sheets.
+// UseSheet makes Next start at the top of sheet i of Sheets. The hidden sheets are numbered after those.
 func (r *Reader) UseSheet(i int) { r.workbook.use(i) }
+
+// EachSheet moves to the top of each visible sheet in turn, and yields its name. Any other table has one sheet, named "".
+func (r *Reader) EachSheet() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if r.workbook == nil {
+			yield("")
+		}
+		for i, name := range r.Sheets() {
+			if r.UseSheet(i); !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// Unread describes what a workbook holds that Next has not given: each sheet with rows that was never
+// read, hidden ones included, and formulas with no stored value. Call it last, and pass it on to the user.
+func (r *Reader) Unread() (warnings []string) {
+	w := r.workbook
+	if w == nil {
+		return nil
+	}
+	if w.uncalculated > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: formulas with no stored value: %d; open the file in Excel and save it again", r.name, w.uncalculated))
+	}
+	for i, s := range w.sheets {
+		if s.read {
+			continue
+		}
+		r.UseSheet(i)
+		if _, err := r.Next(); !errors.Is(err, io.EOF) {
+			warnings = append(warnings, fmt.Sprintf("%s: the %ssheet %q is not read", r.name, map[bool]string{true: "hidden "}[s.hidden], s.name))
+		}
+	}
+	return warnings
+}
 
 // Place names a row for a message, as "terms.csv:12" or `terms.xlsx, sheet "a", row 12`.
 func (r *Reader) Place(line int) string {

@@ -3,6 +3,7 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -80,6 +81,9 @@ func TestAwkwardDelimitedFiles(t *testing.T) {
 		{"a.csv", "a,b\n1,\"熱\n2,咳\n", Options{}, "1:a/b a.csv:2: " + errOpenQuote.Error()},
 		{"a.csv", "a,b\n1,\"熱\n2,\"咳\"\n", Options{}, "1:a/b a.csv:2: " + errOpenQuote.Error()},
 		{"a.csv", "a,b\n1,\"\n\x94\x4d\"\n", Options{}, "1:a/b a.csv:3: not valid UTF-8"},
+		{"a.xls", "\r\n<html>\n<table><tr><td>本文</td>\x94\x4d", heading, "a.xls: " + ErrMarkup.Error()},
+		{"a.csv", "<TABLE border=1><tr><td>a,b</td>", Options{}, "a.csv: " + ErrMarkup.Error()},
+		{"a.csv", "<記録>\n本文,id\n", heading, "1:<記録> 2:本文/id"},
 		{"a.csv", "\xffa,b\n", Options{}, "a.csv:1: not valid UTF-8"},
 		{"a.csv", "a\n" + strings.Repeat("a", maxRowBytes+1), Options{}, "1:a a.csv:2: " + errLongRow.Error()},
 	} {
@@ -87,6 +91,34 @@ func TestAwkwardDelimitedFiles(t *testing.T) {
 			t.Errorf("%.40q: got %.200q, want %q", c.data, got, c.want)
 		}
 	}
+}
+
+func TestPackageCSVWouldChangeOrLoseNotes(t *testing.T) {
+	for data, want := range map[string]string{
+		"1,\"S:\r\n熱\rO:\n\"\r\n": `[["1" "S:\r\n熱\rO:\n"]]`,
+		"1,\"痛い\"と言う\n2,咳\n":      `[["1" "\"痛い\"と言う"] ["2" "咳"]]`,
+	} {
+		r := must(NewReader(strings.NewReader(data), "a.csv", Options{}))
+		r.KeepLineEnds = true
+		if got := fmt.Sprintf("%q", cells(r)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		for _, lazy := range []bool{false, true} {
+			library := csv.NewReader(strings.NewReader(data))
+			library.LazyQuotes = lazy
+			if records, _ := library.ReadAll(); fmt.Sprintf("%q", records) == want {
+				t.Errorf("package csv now reads %q rightly", data)
+			}
+		}
+	}
+}
+
+// cells returns those of the rows that are left in the sheet.
+func cells(r *Reader) (all [][]string) {
+	for row, err := r.Next(); !errors.Is(err, io.EOF); row, err = r.Next() {
+		all = append(all, must(row, err).Cells)
+	}
+	return all
 }
 
 func TestColumnOverlooksCaseWidthAndSpace(t *testing.T) {
@@ -127,14 +159,18 @@ func TestWorkbookKeepsIDsAndDates(t *testing.T) {
 
 // packed returns a workbook with these rows and shared strings.
 func packed(sheetData, shared string) string {
-	var file bytes.Buffer
-	archive := zip.NewWriter(&file)
-	for name, content := range map[string]string{
+	return zipped(map[string]string{
 		"xl/workbook.xml":            `<workbook><sheets><sheet name="hidden" state="hidden" r:id="x"/><sheet name="s" r:id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<r><R Id="a" Target="/xl/s.xml"/><R Id="b" Type="x/sharedStrings" Target="t.xml"/></r>`,
 		"xl/s.xml":                   "<worksheet><sheetData>" + sheetData + "</sheetData></worksheet>",
 		"xl/t.xml":                   "<sst>" + shared + "</sst>",
-	} {
+	})
+}
+
+func zipped(parts map[string]string) string {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, content := range parts {
 		must(io.WriteString(must(archive.Create(name)), content))
 	}
 	must(0, archive.Close())

@@ -7,20 +7,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
 // A workbook streams the sheets of an xlsx file. Excelize will not do: it either unpacks
 // large sheets to temporary files, which a kill leaves behind, or holds them whole in memory.
 type workbook struct {
 	parts    map[string]*zip.File // by lower-case name
-	sheets   []sheet
+	sheets   []sheet              // the visible ones first
 	strings  sharedStrings
 	formats  []numberFormat // by style
 	date1904 bool
 	// allowance is how many more bytes of cells may be handed out. One shared string can fill a million cells.
-	allowance int64
+	allowance    int64
+	uncalculated int
 
 	current int
 	rows    *xmlStream // nil before the sheet's first row
@@ -28,7 +33,10 @@ type workbook struct {
 	merges  map[int][]merge // by column; nil until asked for
 }
 
-type sheet struct{ name, part string }
+type sheet struct {
+	name, part   string
+	hidden, read bool
+}
 
 var (
 	errDamaged = errors.New("the workbook is damaged or cut short; open it in Excel and save it again")
@@ -52,32 +60,31 @@ func (w *workbook) load(data io.ReaderAt, size int64) error {
 	for _, f := range archive.File {
 		w.parts[strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(f.Name, `\`, "/"), "/"))] = f
 	}
+	main := "xl/workbook.xml"
+	if targets, err := w.relationships(""); err == nil {
+		main = cmp.Or(targets["type officeDocument"], main)
+	}
 	switch {
 	case w.parts["word/document.xml"] != nil:
 		return errors.New("this is a Word (docx) file, not a workbook; save its text as .txt")
-	case w.parts["xl/workbook.xml"] == nil:
+	case w.parts[main] == nil || path.Ext(main) == ".bin" || strings.HasPrefix(main, "ppt/"):
 		return errors.New("this is a zip archive (ods, xlsb or the like), not an xlsx workbook; save it as xlsx or CSV")
 	}
-	targets := map[string]string{} // by id, and by the last word of the type
-	err = w.eachElement("xl/_rels/workbook.xml.rels", func(e xml.StartElement, _ *xmlStream) error {
-		target := attribute(e, "Target")
-		if !path.IsAbs(target) {
-			target = "/xl/" + target
-		}
-		target = strings.ToLower(path.Clean(target)[1:])
-		targets[attribute(e, "Id")], targets["type "+path.Base(attribute(e, "Type"))] = target, target
-		return nil
-	})
+	targets, err := w.relationships(main)
 	if err != nil {
 		return err
 	}
-	err = w.eachElement("xl/workbook.xml", func(e xml.StartElement, _ *xmlStream) error {
+	var hidden []sheet
+	err = w.eachElement(main, func(e xml.StartElement, _ *xmlStream) error {
 		switch e.Name.Local {
 		case "workbookPr":
 			w.date1904 = w.date1904 || attribute(e, "date1904") == "1" || attribute(e, "date1904") == "true"
 		case "sheet":
-			if cmp.Or(attribute(e, "state"), "visible") == "visible" {
-				w.sheets = append(w.sheets, sheet{attribute(e, "name"), targets[attribute(e, "id")]})
+			s := sheet{name: unescape(attribute(e, "name")), part: targets[attribute(e, "id")]}
+			if s.hidden = cmp.Or(attribute(e, "state"), "visible") != "visible"; !s.hidden {
+				w.sheets = append(w.sheets, s)
+			} else if w.parts[s.part] != nil { // a module of macros is listed as a hidden sheet with no part
+				hidden = append(hidden, s)
 			}
 		}
 		return nil
@@ -85,6 +92,7 @@ func (w *workbook) load(data io.ReaderAt, size int64) error {
 	if err != nil || len(w.sheets) == 0 {
 		return cmp.Or(err, errDamaged)
 	}
+	w.sheets = slices.Concat(w.sheets, hidden)
 	if part := targets["type styles"]; w.parts[part] != nil {
 		if err := w.loadFormats(part); err != nil {
 			return err
@@ -94,6 +102,24 @@ func (w *workbook) load(data io.ReaderAt, size int64) error {
 		return w.eachElement(w.strings.part, w.strings.add)
 	}
 	return nil
+}
+
+// relationships returns the parts that a part, or with "" the whole file, refers to: by id, and by "type " and the last word of the type.
+func (w *workbook) relationships(part string) (map[string]string, error) {
+	dir, name := path.Split(part)
+	targets := map[string]string{}
+	return targets, w.eachElement(dir+"_rels/"+name+".rels", func(e xml.StartElement, _ *xmlStream) error {
+		target := attribute(e, "Target")
+		if !path.IsAbs(target) {
+			target = "/" + dir + target
+		}
+		target = strings.ToLower(path.Clean(target)[1:])
+		if plain, err := url.PathUnescape(target); err == nil && w.parts[target] == nil {
+			target = plain
+		}
+		targets[attribute(e, "Id")], targets["type "+path.Base(attribute(e, "Type"))] = target, target
+		return nil
+	})
 }
 
 // open refuses a part of over floor bytes that is packed over ratio times. Package zip holds it to the size it declares.
@@ -139,11 +165,12 @@ type sharedStrings struct {
 	ends []uint32
 }
 
-func (s *sharedStrings) add(e xml.StartElement, stream *xmlStream) (err error) {
+func (s *sharedStrings) add(e xml.StartElement, stream *xmlStream) error {
 	if e.Name.Local != "si" {
 		return nil
 	}
-	s.text, err = stream.appendText(s.text)
+	content, err := stream.content()
+	s.text = append(s.text, content.inline...)
 	if s.ends = append(s.ends, uint32(len(s.text))); len(s.text)+4*len(s.ends) > 1<<30 {
 		return errors.New("the workbook's text is over the limit of 1 GiB; save it as CSV")
 	}
@@ -166,11 +193,12 @@ type xmlStream struct {
 	decoder *xml.Decoder
 	limit   io.LimitedReader
 	depth   int
+	scratch content
 }
 
-var errLongCell = errors.New("a cell is over the limit of 8 MiB for a document")
+var errLongCell = fmt.Errorf("a cell is over the limit of %d MiB for a document", sdk.MaxDocumentBytes>>20)
 
-const maxCellBytes = 16 << 20
+const maxCellBytes = 2 * sdk.MaxDocumentBytes
 
 func newXMLStream(r io.Reader) *xmlStream {
 	s := &xmlStream{limit: io.LimitedReader{R: r}}
@@ -198,30 +226,48 @@ func (s *xmlStream) token() (xml.Token, error) {
 	return token, nil
 }
 
-// appendText reads to the end of a cell or shared string, and appends its value, less the furigana that Excel keeps.
-func (s *xmlStream) appendText(dst []byte) ([]byte, error) {
-	start, inValue, inFurigana := len(dst), false, false
+// A content is what a cell or a shared string holds.
+type content struct {
+	// value is the text of its <v>, and inline that of its <t>, less the furigana that Excel keeps.
+	value, inline                   []byte
+	hasValue, hasInline, hasFormula bool
+}
+
+// content reads to the end of a cell or shared string. What it returns lasts until the next call.
+func (s *xmlStream) content() (*content, error) {
+	c := &s.scratch
+	*c = content{value: c.value[:0], inline: c.inline[:0]}
+	var into *[]byte
+	inFurigana := false
 	for depth := s.depth; s.depth >= depth; {
 		token, err := s.token()
 		if err != nil {
-			return dst, err
+			return c, err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			inValue = token.Name.Local == "t" || token.Name.Local == "v"
-			inFurigana = inFurigana || token.Name.Local == "rPh"
+			switch into = nil; token.Name.Local {
+			case "v":
+				into, c.hasValue = &c.value, true
+			case "t":
+				into, c.hasInline = &c.inline, true
+			case "f":
+				c.hasFormula = true
+			case "rPh":
+				inFurigana = true
+			}
 		case xml.EndElement:
-			inValue, inFurigana = false, inFurigana && token.Name.Local != "rPh"
+			into, inFurigana = nil, inFurigana && token.Name.Local != "rPh"
 		case xml.CharData:
-			if inValue && !inFurigana {
-				dst = append(dst, token...)
+			if into != nil && !inFurigana {
+				*into = append(*into, token...)
 			}
 		}
-		if len(dst)-start > maxCellBytes {
-			return dst, errLongCell
+		if len(c.value)+len(c.inline) > maxCellBytes {
+			return c, errLongCell
 		}
 	}
-	return dst, nil
+	return c, nil
 }
 
 func attribute(e xml.StartElement, name string) string {
