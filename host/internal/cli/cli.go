@@ -71,6 +71,7 @@ func (a *app) command() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.logLevel, "log-level", "warn", "what to log: "+strings.Join(logLevels, ", "))
 	completeFlag(root, "log-level", logLevels)
 	root.AddCommand(a.runCommand())
+	root.AddCommand(a.countCommand())
 	root.AddCommand(a.convertCommand())
 	root.AddCommand(a.checkCommand())
 	root.AddCommand(a.trainCommand())

@@ -54,12 +54,13 @@ func Key(value any) string {
 		return strings.TrimSpace(norm.NFKC.String(value))
 	case time.Time:
 		return value.Format(time.DateTime)
-	case json.RawMessage:
-		var text string // null leaves it empty
-		if json.Unmarshal(value, &text) == nil {
+	case json.Marshaler:
+		written, _ := value.MarshalJSON() // meta that was read as JSON holds its own bytes
+		var text string                   // null leaves it empty
+		if json.Unmarshal(written, &text) == nil {
 			return Key(text)
 		}
-		return Key(string(value))
+		return Key(string(written))
 	}
 	return Key(fmt.Sprint(value))
 }

@@ -31,7 +31,7 @@ type Row struct {
 func (t *Tally) Table() (Table, error) {
 	var result Table
 	for i, by := range t.query.By {
-		if t.documents > 0 && !t.ofSpans[i] && !t.columnsSeen[by.Name] {
+		if t.settled && !t.ofSpans[i] && !t.columnsSeen[by.Name] {
 			return Table{}, fmt.Errorf("--by: the input has no column %q to group by, and the layer %q has no such attribute or role; "+
 				"a date column may end in :day, :week, :month or :year", by.Name, t.query.Layer.Name)
 		}
@@ -39,7 +39,7 @@ func (t *Tally) Table() (Table, error) {
 	}
 	result.Columns = slices.Concat(result.Columns, []string{"name"}, t.beside(), []string{"mentions", "documents", "all_documents"})
 	if per := t.query.Per; per != "" {
-		if t.documents > 0 && !t.columnsSeen[per] {
+		if t.settled && !t.columnsSeen[per] {
 			return Table{}, fmt.Errorf("--per: the input has no column %q", per)
 		}
 		result.Columns = append(result.Columns, "distinct", "all_distinct")

@@ -26,6 +26,8 @@ type Query struct {
 	By []Column
 	// Per is the column whose distinct values are counted, or "".
 	Per string
+	// IDColumn names the column that the documents' ids came from, if any. "id" always stands for them too.
+	IDColumn string
 	// Only, if not empty, lists the names to count. Each then has a row in every group.
 	Only []string
 	// Where replaces, for each of its attributes, the values that count by default.
@@ -37,8 +39,9 @@ type Tally struct {
 	query  Query
 	schema *sdk.Schema
 	filter Filter
-	// ofSpans says which of By are attributes or roles. The first document settles it.
+	// ofSpans says which of By are attributes or roles. The first document that has not failed settles it.
 	ofSpans []bool
+	settled bool
 	only    map[string]string // the names of Only, by their folded spelling
 	groups  map[string]*group
 	people  map[string]int32 // numbers the values of Per
@@ -97,7 +100,7 @@ func NewTally(q Query) (*Tally, error) {
 		query: q, schema: layers.Schema(q.Layer), only: map[string]string{}, groups: map[string]*group{},
 		people: map[string]int32{}, columnsSeen: map[string]bool{}, wordings: map[string]string{},
 	}
-	t.query.Only = keys(q.Only...)
+	t.query.Only, t.ofSpans = keys(q.Only...), make([]bool, len(q.By))
 	for _, name := range t.query.Only {
 		t.only[table.Fold(name)] = name
 	}
@@ -135,19 +138,18 @@ func (t *Tally) isRole(name string) bool {
 // settle tells columns from attributes. Grouping by an attribute shows all of its values, unless Where chooses some.
 func (t *Tally) settle(first *sdk.Document) {
 	where := map[string][]string{}
-	t.ofSpans = make([]bool, len(t.query.By))
 	for i, by := range t.query.By {
 		if _, isColumn := Cell(first, by.Name); !isColumn && by.Period == "" && (t.hasAttribute(by.Name) || t.isRole(by.Name)) {
 			t.ofSpans[i], where[by.Name] = true, []string{Any}
 		}
 	}
 	maps.Copy(where, t.query.Where)
-	t.filter = NewFilter(t.schema, where)
+	t.filter, t.settled = NewFilter(t.schema, where), true
 }
 
 // Add counts a document. One that failed is counted apart, and is in no denominator.
 func (t *Tally) Add(d *sdk.Document) {
-	if t.documents++; t.documents == 1 {
+	if t.documents++; !t.settled && d.Error == "" {
 		t.settle(d)
 	}
 	g, person := t.group(d), t.person(d)
@@ -169,6 +171,9 @@ func (t *Tally) Add(d *sdk.Document) {
 
 func (t *Tally) cell(d *sdk.Document, column string) string {
 	value, ok := Cell(d, column)
+	if !ok && slices.Contains([]string{"id", table.Fold(t.query.IDColumn)}, table.Fold(column)) {
+		value, ok = Key(d.ID), true
+	}
 	t.columnsSeen[column] = t.columnsSeen[column] || ok
 	return value
 }
