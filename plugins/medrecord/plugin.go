@@ -3,10 +3,13 @@
 package medrecord
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
+
+	"github.com/hashicorp/go-hclog"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/drug"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
@@ -65,12 +68,9 @@ func (*Plugin) Open(_ context.Context, config sdk.Config) (sdk.Annotator, error)
 	if err != nil {
 		return nil, err
 	}
-	own, otherSheets, err := readProducts(config.Options)
+	own, err := readProducts(config.Options, config.Logger)
 	if err != nil {
 		return nil, err
-	}
-	if otherSheets > 0 && config.Logger != nil {
-		config.Logger.Warn("some sheets of the option drugs have no column for a drug's name, and were not read", "sheets", otherSheets)
 	}
 	return newAnnotator(m, own, config.Options)
 }
@@ -98,12 +98,18 @@ func openModel(name string) (*model, error) {
 	return m, err
 }
 
-func readProducts(options sdk.Values) (products []formulary.Product, otherSheets int, err error) {
-	if path := drugsOption.Get(options); path != "" {
-		products, otherSheets, err = formulary.Read(path, encodingOption.Get(options))
+// readProducts returns the products of the option drugs, or nil if it is not set.
+func readProducts(options sdk.Values, logger hclog.Logger) ([]formulary.Product, error) {
+	path := drugsOption.Get(options)
+	if path == "" {
+		return nil, nil
 	}
+	products, warnings, err := formulary.Read(path, encodingOption.Get(options))
 	if errors.Is(err, table.ErrEncoding) {
-		err = fmt.Errorf("%w; if Excel saved it, set the option %s to cp932", err, encodingOption.Name)
+		return nil, fmt.Errorf("%w; if Excel saved it, set the option %s to cp932", err, encodingOption.Name)
 	}
-	return products, otherSheets, err
+	for _, warning := range warnings {
+		cmp.Or(logger, hclog.NewNullLogger()).Warn(warning)
+	}
+	return products, err
 }

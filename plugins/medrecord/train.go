@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -38,6 +40,9 @@ func (*Plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 	for _, d := range job.Train {
 		stray += addNote(&corpus, d)
 	}
+	for d := range amongOthers(job) {
+		addNote(&corpus, d)
+	}
 	var distant int
 	if m.drugs, distant, err = drug.Train(ctx, run, &corpus, m.drugs, epochsOption.Get(job.Options)); err != nil {
 		return nil, err
@@ -65,11 +70,10 @@ func (*Plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 // startingModel returns the model to start from, with the names that the new one will know.
 // Those are the earlier model's, or else the built-in one's unless a list is given; then the list's; then the corpus's.
 func startingModel(job sdk.Job) (*model, error) {
-	products, otherSheets, err := readProducts(job.Options)
+	products, err := readProducts(job.Options, job.Logger)
 	if err != nil {
 		return nil, err
 	}
-	job.Unusable("sheets of the option drugs with no column for a drug's name", otherSheets)
 	m := new(model)
 	if job.Init != "" || products == nil {
 		if m, err = openModel(job.Init); err != nil {
@@ -124,4 +128,48 @@ func addNote(corpus *drug.Corpus, d *sdk.Document) (stray int) {
 	}
 	corpus.Add(n, drugs, findings)
 	return stray
+}
+
+// amongOthers yields each document that has a drug again, with others that have none before and after it.
+// Most findings of a real note have nothing to do with its drugs, and a corpus of single sentences would not show that.
+func amongOthers(job sdk.Job) iter.Seq[*sdk.Document] {
+	hasDrug := func(d *sdk.Document) bool { return d.Layer("drugs").Len() > 0 }
+	others := slices.DeleteFunc(slices.Clone(job.Train), hasDrug)
+	rng := rand.New(rand.NewPCG(uint64(sdk.Seed.Get(job.Options)), 0))
+	other := func() *sdk.Document { return others[rng.IntN(len(others))] }
+	return func(yield func(*sdk.Document) bool) {
+		for _, d := range job.Train {
+			if !hasDrug(d) || len(others) == 0 {
+				continue
+			}
+			parts := []*sdk.Document{other(), d, other(), other()}
+			if !yield(join(parts[rng.IntN(2):])) {
+				return
+			}
+		}
+	}
+}
+
+// join returns one document with the texts of several on lines of their own, and their findings and drugs.
+func join(parts []*sdk.Document) *sdk.Document {
+	var joined sdk.Document
+	starts := make([]int, len(parts))
+	for i, d := range parts {
+		starts[i], joined.Text = len(joined.Text), joined.Text+d.Text+"\n"
+	}
+	for _, name := range []string{"findings", "drugs"} {
+		layer := joined.NewLayer(sdk.LayerSpec{Name: name})
+		for i, d := range parts {
+			for span := range d.Layer(name).All() {
+				moved := layer.Add(starts[i]+span.Start, starts[i]+span.End)
+				for _, attribute := range []string{"certainty", "subject", "time", "status"} {
+					moved.SetString(attribute, span.String(attribute))
+				}
+				for _, link := range span.Links() {
+					moved.AddLink(sdk.Link{Role: link.Role, Range: sdk.Range{Start: starts[i] + link.Start, End: starts[i] + link.End}})
+				}
+			}
+		}
+	}
+	return &joined
 }

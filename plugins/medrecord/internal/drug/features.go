@@ -2,6 +2,7 @@ package drug
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
@@ -134,7 +135,7 @@ func (p *passage) linkFeatures(keys []learn.Key, from, to int) []learn.Key {
 		}
 	}
 	sentences := step * (p.words[finding.first].sentence - p.words[drug.first].sentence)
-	topic := flag(p.isTopic(from))
+	topic := p.topic(from)
 	// place says how the two stand: in one sentence, in neighbouring ones, or further apart.
 	place := learn.Key(min(sentences, 2)).With(learn.Key(step)).With(flag(rivals > 0))
 	if sentences > 0 {
@@ -159,6 +160,13 @@ func (p *passage) linkFeatures(keys []learn.Key, from, to int) []learn.Key {
 	f.addNeighbours(place.With(113), p, drug.last, forward, 3)
 	f.addCues(place.With(114), p, p.sentenceEdge(finding.first, backward), backward)
 	f.addCues(place.With(115), p, p.sentenceEdge(finding.last, forward), forward)
+	if sentences > 0 {
+		f.addStory(topic.With(117), p, finding.first, backward)
+		f.addStory(topic.With(118), p, finding.last, forward)
+	}
+	for _, r := range p.note.Text[finding.finding.Start:finding.finding.End] {
+		f.add(119, learn.Key(r))
+	}
 	if sentences == 0 {
 		f.add(116, place, p.cuesBetween(min(drug.last, finding.last), max(drug.first, finding.first)))
 	}
@@ -183,9 +191,35 @@ func (p *passage) nearest(from, to int) int {
 	return best
 }
 
-// isTopic reports whether mention i is of the drug that opens its note, before any finding.
-func (p *passage) isTopic(i int) bool {
-	return p.mentions[0].drug != nil && p.mentions[0].drug.identity() == p.mentions[i].drug.identity()
+// topic returns 1 if mention i is of the drug that opens its note, before any finding, and 2 if that also starts its line, as a title does.
+func (p *passage) topic(i int) learn.Key {
+	first := p.mentions[0]
+	if first.drug == nil || first.drug.identity() != p.mentions[i].drug.identity() {
+		return 0
+	}
+	return 1 + flag(p.key(first.first-1) == stopWord && p.key(first.last+1) == stopWord)
+}
+
+// addStory adds, for one side of a finding, the nearest cue of each kind that tells of a medicine and how many sentences away it is.
+func (f *features) addStory(template learn.Key, p *passage, from, step int) {
+	var seen []learn.Key
+	for i := from + step; i >= 0 && i < len(p.words) && i != from+step*5*window; i += step {
+		key := p.key(i)
+		if !slices.Contains(storyCues, key) || slices.Contains(seen, key) {
+			continue
+		}
+		f.add(template, 0, key)
+		f.add(template, 1, key, learn.Key(min(step*(p.words[i].sentence-p.words[from].sentence), 2)))
+		if len(seen) == 0 {
+			f.add(template, 2, key)
+		}
+		seen = append(seen, key)
+	}
+}
+
+var storyCues = []learn.Key{
+	learn.String("since"), learn.String("side effect"), learn.String("this drug"), learn.String("cause"), learn.String("prescribed"),
+	learn.String("consult"), learn.String("effect"), learn.String("stop"), learn.String("reduce"), learn.String("switch"), learn.String("start"),
 }
 
 func (p *passage) hasDrugInSentence(i int) bool {

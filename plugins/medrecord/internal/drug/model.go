@@ -39,7 +39,7 @@ type Model struct {
 }
 
 // leastLink is the probability from which a link is made.
-const leastLink = 0.3
+const leastLink = 0.2
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
 const isDrug = "drug"

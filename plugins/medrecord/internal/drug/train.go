@@ -110,7 +110,7 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 	}
 	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{Name: "status", Epochs: epochs, Dropout: 0.3, Init: m.status})
 	if err == nil && (c.hasLinks || m.linker != nil) {
-		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.4, Init: m.linker})
+		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, Init: m.linker})
 	}
 	return m, unusable, err
 }

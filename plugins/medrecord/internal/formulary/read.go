@@ -27,30 +27,27 @@ type Product struct {
 }
 
 // Read returns the products of a CSV, TSV or xlsx file: the ministry's price list, or a formulary.
-// It reads each sheet that has a heading for the products' names or their ingredients, and returns how many had none.
-func Read(path, encoding string) (products []Product, otherSheets int, err error) {
+// It reads each sheet that has a heading for the products' names or their ingredients. The warnings say what it did not read.
+func Read(path, encoding string) (products []Product, warnings []string, err error) {
 	r, err := table.Open(path, table.Options{Encoding: encoding})
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	defer r.Close()
-	for sheet := range max(1, len(r.Sheets())) {
-		if sheet > 0 {
-			r.UseSheet(sheet)
-		}
+	for range r.EachSheet() {
 		more, err := readSheet(r)
 		if err != nil {
-			return nil, 0, err
+			return nil, nil, err
 		}
 		if products = append(products, more...); more == nil {
-			otherSheets++
+			warnings = append(warnings, r.Place(1)+": this sheet has no column for a drug's name, and was not read")
 		}
 	}
 	if products == nil {
-		return nil, 0, fmt.Errorf("%s lists no drugs; it needs a column headed %s or %s, and may have %s and %s",
-			path, nameHeadings[0], "name", ingredientHeadings[0], classHeadings[2])
+		return nil, nil, fmt.Errorf("%s lists no drugs; it needs a column headed %s or name, and may have %s and %s",
+			path, nameHeadings[0], ingredientHeadings[0], classHeadings[2])
 	}
-	return products, otherSheets, nil
+	return products, append(warnings, r.Unread()...), nil
 }
 
 func readSheet(r *table.Reader) ([]Product, error) {

@@ -32,7 +32,7 @@ var (
 	degreesAndTenths = regexp.MustCompile(`^([34]\d)(?:度(\d)分?|[,、・](\d) ?(?:°|度))`)
 	// Commas part thousands only where the whole reads so: 12,300 but not P70,120/80.
 	number = regexp.MustCompile(`^(?:(\d{1,3}(?:,\d{3})+)(?:[^\d/.]|/\D|\.\D|\.?$)|(\d+(?:\.\d+)?)(万)?)`)
-	rough  = regexp.MustCompile(`^ ?(?:台|前後|程度|[くぐ]らい|位)`)
+	rough  = regexp.MustCompile(`^ ?(?:台|代|点|前後|程度|[くぐ]らい|位)`)
 	joiner = regexp.MustCompile(`^ ?(/|[~―ー-]>?|[→⇒➡]|=>|から) ?\d`)
 )
 
@@ -51,6 +51,11 @@ func readSeries(n *note.Note, at int) series {
 			break
 		}
 		at, over = end+len(m[0])-1, m[1] == "/"
+		if m[1] == "-" && f.value > 80 {
+			// A range rises, so 126-70 is a blood pressure.
+			next, _ := readFigure(n, at)
+			over = next.value < f.value-20
+		}
 	}
 	for i := len(s.figures) - 2; i >= 0; i-- {
 		if s.figures[i].unit == "" {

@@ -5,6 +5,7 @@
 package measure
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,16 +74,19 @@ func readLabel(n *note.Note, at int) (label, bool) {
 	// A unit may run into the next label, as in 120/80mmHgP72.
 	afterUnit := func() bool { return unitEnd.MatchString(n.Before(at, 5)) }
 	startsInWord := n.TypeAt(at) == text.Letter && n.TypeBefore(at) == text.Letter && !afterUnit()
+	// One letter may end a name, as in HDS-R or ヒューマリンR.
+	startsInWord = startsInWord || length == 1 && (n.TypeBefore(at) == text.Katakana || n.Before(at, 1) == "-")
 	endsInWord := n.TypeBefore(end) == text.Letter && n.TypeAt(end) == text.Letter
 	return label{q, sdk.Range{Start: at, End: end}, end}, !startsInWord && !endsInWord
 }
 
 var (
-	unitEnd = regexp.MustCompile(`(?:°c|mmhg|/dl|bpm|/min|\dkg|\dcm)$`)
+	unitEnd = regexp.MustCompile(`(?:°c|mmhg|/dl|bpm|/min|\dkg|\dcm|\bvs)$`)
 	// connector is what may stand between a label and a number that is surely its own.
-	connector = regexp.MustCompile(`^(?:[ :;=はがも値約|(「]|の値|\([^()]{1,10}\))*$`)
+	connector = regexp.MustCompile(`^(?:[ :;=・はがも値約|(「】\]]|の値|\([^()]{1,10}\))*$`)
 	// clauseEnd is how words end that are no label of the number that follows them.
-	clauseEnd = regexp.MustCompile(`(?:[ぁ-ん、,→ :(]|時|後|前|朝|昼|夕|夜|日|中|現在|再検|測定|右|左|最高|最低|最大|平均)$`)
+	clauseEnd  = regexp.MustCompile(`(?:[ぁ-ん、,→ :(]|時|後|前|朝|昼|夕|夜|日|中|現在|再検|測定|右|左|最高|最低|最大|平均)$`)
+	otherLabel = regexp.MustCompile(`[a-z]\d*[ :=]*$`)
 	// A bare number that is far from its label must end its phrase.
 	phraseEnd = regexp.MustCompile(`^(?:[ぁ-ん、,。.\n )」→]|$)`)
 )
@@ -109,8 +113,10 @@ func (l label) measure(n *note.Note, s series) []Measurement {
 	case tight:
 	case l.reach == l.End && oneLetter:
 		return nil
+	case first.unit == "mg" || l.name == weight && first.value < 20: // a dose, or a change of weight
+		return nil
 	case first.unit != "" && first.unit != "/min" && first.unit != "%" && l.name != weight:
-	case !clauseEnd.MatchString(gap):
+	case !clauseEnd.MatchString(gap) || first.unit == "" && otherLabel.MatchString(gap):
 		return nil
 	case first.unit == "" && (l.whole && l.least < 10 && l.name != painScale || !phraseEnd.MatchString(n.After(s.end, 1))):
 		return nil
@@ -147,20 +153,24 @@ func (q *quantity) values(s series) []Measurement {
 	return found
 }
 
-// measureByShape returns the values of a series that can only be a temperature or a blood pressure.
+// measureByShape returns the values of a series that can only be a temperature, a pain out of ten or a blood pressure.
 func measureByShape(n *note.Note, s series, last label) []Measurement {
 	first := s.figures[0]
 	if n.TypeBefore(first.Start) == text.Letter {
 		return nil
 	}
-	if first.unit == "℃" {
-		// 度 is also an angle, such as a bed's or a joint's, and those are whole numbers.
+	isTenths := first.value != math.Trunc(first.value)
+	if first.unit == "℃" || first.unit == "" && isTenths && feverAfter.MatchString(n.After(s.end, 5)) {
+		// Rooms and baths have temperatures too, and 度 is also the angle of a bed or a joint.
 		ofSomethingElse := last.quantity != nil && last.name == none && first.Start-last.reach <= len(n.Before(first.Start, farthest/2)) ||
 			notBodyHeat.MatchString(n.After(s.end, 8))
 		if ofSomethingElse || first.value < 35 {
 			return nil
 		}
 		return tables().named[Temperature].values(s)
+	}
+	if final := s.figures[len(s.figures)-1]; final.over && final.value == 10 && painBefore.MatchString(n.Before(first.Start, 12)) && !dateAfter.MatchString(n.After(s.end, 3)) {
+		return tables().named[painScale].values(s)
 	}
 	pair := tables().named[systolic].values(s)
 	at := slices.IndexFunc(pair, func(m Measurement) bool { return m.Name == diastolic })
@@ -173,13 +183,16 @@ func measureByShape(n *note.Note, s series, last label) []Measurement {
 
 var (
 	notBodyHeat = regexp.MustCompile(`^[ のにでへ]*(?:お?湯|微温|温水|水|挙上|ギャッ|アップ|up|ヘッド|ベッド|側臥|屈曲|伸展|設定|温め|加温|保温|猛暑|暑|日|部屋|環境)`)
+	feverAfter  = regexp.MustCompile(`^ ?[のと]?(?:発熱|熱|微熱|高熱)`)
+	painBefore  = regexp.MustCompile(`痛み?(?:[ はがも:(]|の(?:程度|強さ)|スケール|レベル|にて|で|あり)*$`)
+	dateAfter   = regexp.MustCompile(`^ ?(?:[に(]|より|から)`)
 	notPressure = regexp.MustCompile(`(?:[a-z]|錠|量|剤|点|スコア)[ :]*$`)
 
 	limitBefore = regexp.MustCompile(`(?:(?:目標|基準|正常値|上限|下限|設定|指示範囲)[^。、,\n\d]{0,10}(?:spo2[^。、,\n\d]{0,3})?|[^-=][<>≦≧≤≥]=? ?)$`)
 	limitAfter  = regexp.MustCompile(`^[ )]?(?:以上|以下|未満|以内|超(?:[^え]|$)|[をが]?(?:超え|こえ|越え|下回|上回|切|割)(?:たら|ったら|る|れば|ない|らない|っ?た(?:場合|時|とき|際))` +
 		`|[^。、,\n]{0,3}(?:目標|目安|目指|めざ|設定)|[をでに]?(?:維持|キープ|保|コントロール|管理|調整)(?:する|つ|できるよう|てるよう|の指示|指示)` +
 		`|なら(?:[^ず]|$)|になったら|であれば|の(?:場合|時|とき)は)`)
-	changeAfter = regexp.MustCompile(`^[ のもほど]*(?:増|減|プラス|マイナス|太|痩|やせ)`)
+	changeAfter = regexp.MustCompile(`^[ のもほど]*(?:増|減|落ち|プラス|マイナス|太|痩|やせ)`)
 	someoneElse = regexp.MustCompile(`(?:^|[^一-龥])(?:母|父|母親|父親|妻|夫|娘|息子|孫|兄|姉|弟|妹|家族|同室者|同室患者|他患者?|児|新生児|ベビー)(?:さん)?(?:[はも]|の(?:体|血|熱|脈))[^。、,.\n]{0,8}$`)
 )
 

@@ -44,6 +44,8 @@ func (q *quantity) convert(f figure) (value float64, unit string, ok bool) {
 	switch value, unit = f.value, f.unit; {
 	case unit == "":
 		unit = strings.TrimPrefix(q.units[0], none)
+	case strings.HasPrefix(q.units[0], unit):
+		unit = q.units[0]
 	case !slices.Contains(q.units, unit):
 		return 0, "", false
 	case q.name == weight && unit == "g":

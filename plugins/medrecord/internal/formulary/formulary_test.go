@@ -1,0 +1,60 @@
+package formulary
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestIngredientsLoseTheirSaltsButMineralsStayWhole(t *testing.T) {
+	for written, want := range map[string]string{
+		"ロキソプロフェンナトリウム水和物":          "ロキソプロフェン",
+		"カンデサルタンシレキセチル・アムロジピンベシル酸塩": "カンデサルタン/アムロジピン",
+		"セフカペン ピボキシル塩酸塩水和物":         "セフカペン",
+		"ベタメタゾン酪酸エステルプロピオン酸エステル":    "ベタメタゾン",
+		"リツキシマブ(遺伝子組換え)[リツキシマブ後続1]": "リツキシマブ",
+		"バルプロ酸ナトリウム":                "バルプロ酸",
+		"クエン酸第一鉄ナトリウム":              "クエン酸第一鉄",
+		"塩酸ペンタゾシン":                  "ペンタゾシン",
+		"L-カルボシステイン":                "カルボシステイン",
+		"芍薬甘草湯エキス":                  "芍薬甘草湯",
+		"酸化マグネシウム":                  "酸化マグネシウム",
+		"沈降炭酸カルシウム":                 "炭酸カルシウム",
+		"L-アスパラギン酸カリウム":             "アスパラギン酸カリウム",
+		"硝酸イソソルビド":                  "硝酸イソソルビド",
+	} {
+		if got := strings.Join(Ingredients(written), "/"); got != want {
+			t.Errorf("%s: got %s, want %s", written, got, want)
+		}
+	}
+}
+
+func TestProductsGoByTheirShortNames(t *testing.T) {
+	for product, want := range map[string][]string{
+		"ガスターD錠20mg":          {"ガスターD", "ガスター"},
+		"アデホスコーワ顆粒10%":        {"アデホスコーワ", "アデホス"},
+		"5%ブドウ糖注射液「甲」":        {"ブドウ糖"},
+		"注射用エフオーワイ100":        {"エフオーワイ"},
+		"インスリン グラルギンBS注ミリオペン": {"インスリン グラルギンBS", "インスリン グラルギン"},
+	} {
+		if got := shortNames(product); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", product, got, want)
+		}
+	}
+}
+
+func TestASharedNameStandsForTheNearestProduct(t *testing.T) {
+	f, err := New(Entries([]Product{
+		{Name: "アオゾラ-VG軟膏", Ingredients: "アルファ・ベータ"}, {Name: "アオゾラ-VGクリーム", Ingredients: "アルファ・ベータ"},
+		{Name: "アオゾラ錠0.5mg", Ingredients: "アルファ塩酸塩", Code: "2454002F1183"},
+	}), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e, _ := f.lookup("アオゾラ"); !slices.Equal(e.Generic, []string{"アルファ"}) || e.Class != "副腎ホルモン剤" {
+		t.Errorf("the brand is %v", e)
+	}
+	if e, _ := f.lookup("アオゾラvg"); len(e.Generic) != 2 {
+		t.Errorf("the ointment is %v", e)
+	}
+}
