@@ -90,10 +90,32 @@ func ReadVectors(ctx context.Context, path string, most int) (*Vectors, error) {
 		return nil, fmt.Errorf("%s holds no vector; give a file in word2vec's text format", path)
 	}
 	v := &Vectors{rows: tensor.New(tensor.WithShape(len(rowOfValues), width), tensor.WithBacking(stored))}
+	v.index(rowOfWord)
+	return v, nil
+}
+
+func (v *Vectors) index(rowOfWord map[uint32]int) {
+	v.words = make([]uint64, 0, len(rowOfWord))
 	for _, id := range slices.Sorted(maps.Keys(rowOfWord)) {
 		v.words = append(v.words, uint64(id)<<32|uint64(rowOfWord[id]))
 	}
-	return v, nil
+}
+
+// Alias gives each word that has no vector that of the first of its other spellings that has one. All are in [text.Normalize] form.
+func (v *Vectors) Alias(spellings map[string][]string) {
+	rowOfWord := map[uint32]int{}
+	for _, word := range v.words {
+		rowOfWord[uint32(word>>32)] = int(uint32(word))
+	}
+	for _, word := range slices.Sorted(maps.Keys(spellings)) {
+		for _, other := range spellings[word] {
+			_, known := rowOfWord[String(word).id()]
+			if row := v.Find(String(other)); row >= 0 && !known {
+				rowOfWord[String(word).id()] = row
+			}
+		}
+	}
+	v.index(rowOfWord)
 }
 
 // parseDirection returns the stored form of some numbers, or nil if they are not all finite ones.

@@ -197,3 +197,18 @@ func TestTrainSaveAndLoad(t *testing.T) {
 		t.Error("weights of another shape were loaded")
 	}
 }
+
+func TestGrowParamsKeepsWhatTheModelHas(t *testing.T) {
+	small, f := nn.NewParams(1), modelfile.New("test", "test", 1, sdk.Source{})
+	old := small.Matrix("w", 2, 2, 1)
+	small.Save(f)
+	ps := nn.GrowParams(f, 2)
+	grown, added := ps.Matrix("w", 3, 3, 1), ps.Matrix("new", 1, 1, 1)
+	if ps.Err() != nil || !slices.Equal(grown.Row(1)[:2], old.Row(1)) || grown.Row(1)[2] == 0 || !slices.Equal(grown.Row(2), make([]float32, 3)) || added.Row(0)[0] == 0 {
+		t.Errorf("%v became %v, with the error %v", old.Tensor(), grown.Tensor(), ps.Err())
+	}
+	ps = nn.GrowParams(f, 2)
+	if ps.Matrix("w", 2, 1, 1); ps.Err() == nil {
+		t.Error("weights that shrink gave no error")
+	}
+}

@@ -20,6 +20,15 @@ func (t *Tape) Gather(x *Matrix, rows []int) *Matrix {
 	return y
 }
 
+// GatherFunc returns a matrix whose row i is the first values of row(i), such as a cache holds. No gradient flows back.
+func (t *Tape) GatherFunc(rows, cols int, row func(i int) []float32) *Matrix {
+	y := t.unset(rows, cols)
+	for i := range rows {
+		copy(y.Row(i), row(i)[:cols])
+	}
+	return y
+}
+
 // AddGathered adds Gather(x, rows) to y in place. y comes from a product, a sum or an
 // embedding, whose way back does not read it, and no other operation has used it yet.
 func (t *Tape) AddGathered(y, x *Matrix, rows []int) {

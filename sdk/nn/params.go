@@ -67,6 +67,7 @@ type Params struct {
 	all  []*Param
 	file *modelfile.File
 	rng  *rand.Rand // nil when the weights are read-only
+	grow bool
 	err  error
 }
 
@@ -80,6 +81,36 @@ func LoadParams(f *modelfile.File) *Params { return &Params{file: f} }
 // the model's, and those are drawn at random. With no model it is NewParams. Check Err once the network is built.
 func AdaptParams(f *modelfile.File, seed int) *Params {
 	return &Params{file: f, rng: rand.New(rand.NewPCG(uint64(seed), 0))}
+}
+
+// GrowParams is AdaptParams for a network that has outgrown the model. Weights that the model lacks are drawn at
+// random, and so are a matrix's further columns. Its further rows are zeros, so that new inputs change nothing at first.
+func GrowParams(f *modelfile.File, seed int) *Params {
+	ps := AdaptParams(f, seed)
+	ps.grow = true
+	return ps
+}
+
+// grown returns all the values of p, from what the model has of them.
+func (ps *Params) grown(p *Param, initial func(i int) float32) ([]float32, error) {
+	if !ps.file.Has(p.name) {
+		return nil, nil
+	}
+	t, err := modelfile.GetTensor[float32](ps.file, p.name, -1, -1)
+	if err != nil {
+		return nil, err
+	}
+	rows, cols := t.Shape()[0], t.Shape()[1]
+	if rows > p.rows || cols > p.cols {
+		return ps.stored(p)
+	}
+	values := make([]float32, p.rows*p.cols)
+	for row := range rows {
+		for i := row*p.cols + copy(values[row*p.cols:], t.Float32s()[row*cols:][:cols]); i < (row+1)*p.cols; i++ {
+			values[i] = initial(i)
+		}
+	}
+	return values, nil
 }
 
 // Err reports the first weights that the model lacks, or has in another shape.
@@ -134,6 +165,9 @@ func (ps *Params) add(p *Param, initial func(i int) float32) *Param {
 		panic(fmt.Sprintf("nn: two weights are named %q", p.name))
 	}
 	stored, err := ps.stored(p)
+	if ps.grow && err != nil {
+		stored, err = ps.grown(p, initial)
+	}
 	ps.err = cmp.Or(ps.err, err)
 	if p.data = stored; ps.rng != nil || err != nil {
 		p.data = make([]float32, p.rows*p.cols)

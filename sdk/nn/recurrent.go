@@ -78,7 +78,7 @@ func (g GRU) Step(t *Tape, projected, h *Matrix) *Matrix {
 // state of zeros. It returns the output at each row.
 func (r Recurrent) Run(t *Tape, x *Matrix, lengths []int, direction Direction) *Matrix {
 	y := t.unset(x.Rows, r.state.rows)
-	t.borrow(func() { r.run(t, r.Input.Apply(t, x), y, newSchedule(lengths, direction)) })
+	t.Scope(func() { r.run(t, r.Input.Apply(t, x), y, newSchedule(lengths, direction)) })
 	return y
 }
 
@@ -86,7 +86,7 @@ func (r Recurrent) Run(t *Tape, x *Matrix, lengths []int, direction Direction) *
 // a few shared parts are cheaper to project part by part.
 func (r Recurrent) RunProjected(t *Tape, x *Matrix, lengths []int, direction Direction) *Matrix {
 	y := t.unset(x.Rows, r.state.rows)
-	t.borrow(func() { r.run(t, x, y, newSchedule(lengths, direction)) })
+	t.Scope(func() { r.run(t, x, y, newSchedule(lengths, direction)) })
 	return y
 }
 

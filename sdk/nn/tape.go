@@ -131,9 +131,10 @@ func (t *Tape) unset(rows, cols int) *Matrix {
 	return m
 }
 
-// borrow runs do and then, unless the tape is learning, takes back the memory that do
+// Scope runs do and then, unless the tape is learning, takes back the memory that do
 // took. The next operation gets that memory while it is still in the processor's cache.
-func (t *Tape) borrow(do func()) {
+// The matrices that do makes must not be used afterwards.
+func (t *Tape) Scope(do func()) {
 	free := slices.Clone(t.free)
 	do()
 	if !t.Learning() {
