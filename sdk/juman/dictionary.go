@@ -39,6 +39,22 @@ func (e Entry) Note(name string) (value string, ok bool) {
 	return "", false
 }
 
+// Spellings returns the ways, other than its Lemma, in which other dictionaries may list the word:
+// its representative form (林檎 for りんご), and an adjective's stem (静か for 静かだ).
+func (e Entry) Spellings() []string {
+	spellings := []string{e.Lemma}
+	if note, ok := e.Note("代表表記"); ok {
+		written, _, _ := strings.Cut(note, "/")
+		spellings = append(spellings, written)
+	}
+	if e.POS == "形容詞" {
+		for _, spelling := range spellings {
+			spellings = append(spellings, strings.TrimSuffix(spelling, "だ"))
+		}
+	}
+	return slices.DeleteFunc(spellings, func(spelling string) bool { return spelling == e.Lemma })
+}
+
 // ReadDictionary calls add with each entry of a CSV file, or of those in a folder in the order of their names.
 // The published dictionary has a few rows that were cut within a character; it leaves those out and counts them.
 func ReadDictionary(ctx context.Context, path string, add func(Entry)) (invalid int, err error) {

@@ -4,6 +4,7 @@
 package juman
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -45,6 +46,17 @@ func HeadWord(pos []string, first, end int) int {
 func Predicative(token sdk.Span) bool {
 	pos := token.String("pos")
 	return pos == "動詞" || pos == "形容詞" || pos == "判定詞" || pos == "接尾辞" && token.String("ctype") != ""
+}
+
+// Omissible reports whether token i is a particle that speech can leave out and still be clear: the が, を or は
+// after a noun and before a word that could not form a compound with it, as in ケーキ（を）買った.
+func Omissible(tokens *sdk.Layer, i int) bool {
+	if i == 0 || i+1 == tokens.Len() || tokens.At(i).String("pos") != "助詞" || !slices.Contains([]string{"が", "を", "は"}, tokens.At(i).Text()) {
+		return false
+	}
+	before, after := tokens.At(i-1).String("pos"), tokens.At(i+1)
+	return before == "指示詞" ||
+		before == "名詞" && after.String("lemma") != "する" && slices.Contains([]string{"動詞", "形容詞", "副詞", "指示詞"}, after.String("pos"))
 }
 
 // AppendBasePhrases cuts a bunsetsu into base phrases, each with one content word and with the next as its head.

@@ -15,8 +15,9 @@ import (
 
 var (
 	// coreRoles make a base phrase a predicate, and their slots take in coreferent mentions.
-	coreRoles  = corpus.PredicateSpec.Roles
-	otherRoles = []string{"de", "to", "kara", "made", "he", "yori", "time", "niyotte"}
+	coreRoles = corpus.PredicateSpec.Roles
+	// OtherRoles lists the further cases, which are read only within a sentence.
+	OtherRoles = []string{"de", "to", "kara", "made", "he", "yori", "time", "niyotte"}
 	knpCases   = map[string]string{
 		"ga": "ガ", "wo": "ヲ", "ni": "ニ", "de": "デ", "to": "ト", "kara": "カラ", "made": "マデ", "he": "ヘ", "yori": "ヨリ",
 		"time": "時間", "niyotte": "ニヨッテ",
@@ -224,14 +225,14 @@ func (p *knpParser) addPredicates() {
 		}
 		linked := map[sdk.Link]bool{}
 		for _, r := range phrase.relations {
-			role := slices.IndexFunc(otherRoles, r.is)
+			role := slices.IndexFunc(OtherRoles, r.is)
 			if r.phrase == lost && (role >= 0 || slices.ContainsFunc(coreRoles, r.is)) {
 				p.source.In.Note("arguments left out because they name no base phrase of the document", 1, p.source.Place(phrase.line))
 			}
 			if role < 0 || r.phrase < 0 || r.phrase == i || p.basePhrases[r.phrase].sentence != phrase.sentence {
 				continue
 			}
-			if link := (sdk.Link{Role: otherRoles[role], Range: head(r.phrase)}); !linked[link] {
+			if link := (sdk.Link{Role: OtherRoles[role], Range: head(r.phrase)}); !linked[link] {
 				linked[link] = true
 				predicate.AddLink(link)
 			}
