@@ -1,4 +1,4 @@
-description: Tagged words, phrases, and each predicate's ga, wo and ni
+description: Tagged words, phrases, and each predicate's arguments, negation and modality
 steps:
   - plugin: segmenter
   - plugin: drgm-pas

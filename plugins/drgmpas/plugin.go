@@ -1,5 +1,5 @@
 // Package drgmpas is the plugin drgm-pas: it finds the predicates of a text, the words
-// that fill their ga, wo and ni cases, and phrases with their dependencies.
+// that fill their cases, and phrases with their dependencies.
 package drgmpas
 
 import (
@@ -72,7 +72,7 @@ func New() Plugin {
 func (p Plugin) Describe() sdk.Description {
 	d := sdk.Description{
 		Name:    discourse.Plugin,
-		Summary: "who did what to whom: predicates with their ga, wo and ni arguments",
+		Summary: "who did what to whom: predicates with their arguments, negation and modality",
 		Models:  p.catalog.Models(),
 		Options: []sdk.Option{predicates.Option},
 	}

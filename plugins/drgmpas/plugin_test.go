@@ -134,7 +134,7 @@ func smallJob(docs []*sdk.Document) sdk.Job {
 
 func TestLearnsASmallCorpusWithNoDev(t *testing.T) {
 	a := openModel(t, trainFile(t, smallJob(sample.Corpus())), "find")
-	checkF1(t, a, sample.Corpus(), 90, "pas", "pas inter", "predicates", "phrases", "dependencies")
+	checkF1(t, a, sample.Corpus(), 90, "pas", "pas inter", "pas other", "implied ga", "predicates", "phrases", "dependencies")
 }
 
 func TestLearnsWithNeitherTagsNorPhrases(t *testing.T) {
@@ -170,7 +170,29 @@ func TestAdaptingLearnsANewHabitAndKeepsTheOld(t *testing.T) {
 	}
 	a := openModel(t, trainFile(t, sdk.Job{Train: docs[1:], Init: "drgm-plus"}), "find")
 	checkF1(t, a, docs[:1], 100, "pas")
-	checkF1(t, a, sample.Corpus()[1:], 90, "pas")
+	checkF1(t, a, sample.Corpus()[1:4], 90, "pas")
+}
+
+const version1 = "testdata/drgm-plus-version1.model"
+
+func TestModelOfTheFirstReleaseOpens(t *testing.T) {
+	path, _ := filepath.Abs(version1)
+	doc := sample.Document("医師 が 花子 に 薬 を 渡した 。")
+	annotate(t, openModel(t, path, "find"), doc)
+	if got := describe(doc); got != "渡した(ga=医師 wo=薬 ni=花子)" || doc.Layer("predicates").At(0).String("lemma") != "渡す" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAdaptingAddsRolesAndVectors(t *testing.T) {
+	path, _ := filepath.Abs(version1)
+	vectors := filepath.Join(t.TempDir(), "vectors.txt")
+	if err := os.WriteFile(vectors, []byte("2 3\n病院 1 0 0\n薬 0 1 1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	options := sdk.Values{"epochs": "80", "learning_rate": "0.2", "vectors": vectors, "prune": "true", "drop_particles": "0.5"}
+	a := openModel(t, trainFile(t, sdk.Job{Train: sample.Corpus(), Init: path, Options: options}), "given")
+	checkF1(t, a, sample.Corpus(), 90, "pas other", "implied ga")
 }
 
 func TestTrainRefuses(t *testing.T) {
@@ -179,7 +201,7 @@ func TestTrainRefuses(t *testing.T) {
 		"leave the variant out": {Init: "drgm-plus", Variant: "lstm"},
 		"leave out raw":         {Init: "drgm-plus", Raw: sample.Corpus()},
 		"prepare: tag":          {Raw: []*sdk.Document{{Text: "薬を飲んだ。"}}},
-		"mecab-jumandic":        {Options: sdk.Values{"dictionary": t.TempDir()}},
+		"JUMAN dictionary":      {Options: sdk.Values{"dictionary": t.TempDir()}},
 	} {
 		job.Train = sample.Corpus()
 		if _, err := New().Train(t.Context(), job); err == nil || !strings.Contains(err.Error(), want) {

@@ -3,19 +3,11 @@ package discourse
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
 )
-
-// A Schema is what a model reads and makes. It belongs in the model's settings.
-type Schema struct {
-	// Standard is that of the tokens that the model was trained on, or "" for any.
-	Standard string `json:"standard"`
-	// Tags names the attributes of tokens that it reads.
-	Tags []string `json:"tags"`
-	// Phrases says whether it makes phrases.
-	Phrases bool `json:"phrases"`
-}
 
 // A Model is a variant, ready to run.
 type Model interface {
@@ -32,11 +24,6 @@ type Annotator struct {
 	Given bool
 }
 
-var (
-	predicatesSpec = sdk.LayerSpec{Name: "predicates", Roles: Roles[:]}
-	phrasesSpec    = sdk.LayerSpec{Name: "phrases", Attributes: []sdk.Attribute{{Name: "relation"}}, Roles: []string{"head"}}
-)
-
 // Layers implements sdk.Annotator.
 func (a Annotator) Layers() (needs, makes []sdk.LayerSpec) {
 	schema := a.Model.Schema()
@@ -46,12 +33,12 @@ func (a Annotator) Layers() (needs, makes []sdk.LayerSpec) {
 	}
 	needs = []sdk.LayerSpec{{Name: "sentences"}, tokens}
 	if a.Given {
-		needs = append(needs, sdk.LayerSpec{Name: predicatesSpec.Name})
+		needs = append(needs, sdk.LayerSpec{Name: predicatesLayer})
 	}
 	if schema.Phrases {
 		makes = append(makes, phrasesSpec)
 	}
-	return needs, append(makes, predicatesSpec)
+	return needs, append(makes, schema.predicatesSpec())
 }
 
 // Annotate implements sdk.Annotator.
@@ -62,23 +49,56 @@ func (a Annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 	schema, read := a.Model.Schema(), make([]*Document, len(docs))
 	for i, doc := range docs {
 		if read[i] = schema.Read(doc); a.Given {
-			read[i].givePredicates(doc.Layer(predicatesSpec.Name).Ranges())
+			read[i].givePredicates(doc.Layer(predicatesLayer).Ranges())
 		}
 	}
 	if err := a.Model.Analyse(ctx, read, !a.Given); err != nil {
 		return err
 	}
+	spec := schema.predicatesSpec()
 	for i, doc := range docs {
 		if schema.Phrases {
 			read[i].writePhrases(doc.NewLayer(phrasesSpec))
 		}
-		spans := doc.Layer(predicatesSpec.Name).Ranges()
+		spans := doc.Layer(predicatesLayer).Ranges()
 		if !a.Given {
 			spans = read[i].predicateRanges()
 		}
-		read[i].writePredicates(doc.NewLayer(predicatesSpec), spans)
+		var described []juman.Predicate
+		if schema.Standard == juman.Standard {
+			spans, described = describe(doc, spans, !a.Given)
+		}
+		layer := doc.NewLayer(spec)
+		read[i].writePredicates(layer, spans, schema)
+		for j, p := range described {
+			if p.Lemma != "" {
+				layer.At(j).SetString("lemma", p.Lemma).SetBool("negated", p.Negated).SetString("voice", p.Voice).SetString("modality", p.Modality)
+			}
+		}
 	}
 	return nil
+}
+
+// describe returns what JUMAN's tags say of each predicate: nothing, where its word has no tags or the tokens are out
+// of order. Of predicates that were found, it leaves out those that are part of the one before, as the ない of 好きではない is.
+func describe(doc *sdk.Document, spans []sdk.Range, found bool) (kept []sdk.Range, described []juman.Predicate) {
+	syntax, err := juman.NewSyntax(doc)
+	if err != nil {
+		return spans, nil
+	}
+	grammar, end := juman.NewGrammar(syntax), 0
+	for _, span := range spans {
+		var p juman.Predicate
+		if head, ok := syntax.TokenAt(span); ok && syntax.POS[head] != "" {
+			if found && head < end {
+				continue
+			}
+			p = grammar.Predicate(head)
+			end = p.End
+		}
+		kept, described = append(kept, span), append(described, p)
+	}
+	return kept, described
 }
 
 func (d *Document) predicateRanges() (ranges []sdk.Range) {
@@ -91,18 +111,20 @@ func (d *Document) predicateRanges() (ranges []sdk.Range) {
 }
 
 // writePredicates keeps every span as it is, and gives no links to one that holds no word.
-func (d *Document) writePredicates(layer *sdk.Layer, spans []sdk.Range) {
+func (d *Document) writePredicates(layer *sdk.Layer, spans []sdk.Range, schema Schema) {
 	layer.Extend(spans)
 	for span := range layer.All() {
 		p := d.predicateIn(span.Range)
 		if p == nil {
 			continue
 		}
-		for role, slot := range p.Slots {
-			for _, a := range slot {
-				score := math.Round(float64(a.Score)*1e4) / 1e4
-				span.AddLink(sdk.Link{Role: Roles[role], Range: d.Words[a.Word].Range, Score: score, Scored: true})
-			}
+		slices.SortFunc(p.Arguments, func(a, b Argument) int { return a.Role - b.Role })
+		for _, a := range p.Arguments {
+			score := math.Round(float64(a.Score)*1e4) / 1e4
+			span.AddLink(sdk.Link{Role: schema.Roles[a.Role], Range: d.Words[a.Word].Range, Score: score, Scored: true})
+		}
+		for _, value := range p.Implied {
+			span.SetString(impliedPrefix+schema.Implied.Role, schema.Implied.Values[value])
 		}
 	}
 }

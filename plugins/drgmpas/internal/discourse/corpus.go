@@ -1,11 +1,11 @@
 package discourse
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
+	"iter"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -18,68 +18,46 @@ var Standard = sdk.StringOption("standard", "",
 type Corpus struct {
 	Schema    Schema
 	Documents []*Document
+	// Labelled says of each role whether the corpus has it at all, and ImpliedLabelled the same of the implied role.
+	// A corpus without one says nothing about it, so a model that is adapted keeps what it knew.
+	Labelled        []bool
+	ImpliedLabelled bool
 }
 
-// ReadCorpus reads job.Train, and tells the user what cannot be learned from. Its schema is start,
-// that of a model to adapt, or with nil all that the corpus has; a variant may narrow it.
-func ReadCorpus(job sdk.Job, start *Schema) (Corpus, error) {
-	schema, err := schemaOf(job, start)
-	if err != nil {
-		return Corpus{}, err
+// ReadCorpus reads job.Train by a schema, and tells the user what cannot be learned from.
+func ReadCorpus(job sdk.Job, schema Schema) (Corpus, error) {
+	r := readGold(job.Train, schema)
+	job.Unusable("predicates and arguments that lie on no token", r.wordless)
+	job.Unusable("links of a role that the model to start from lacks", r.otherRoles)
+	job.Unusable("implied arguments that the model cannot give", r.otherImplied)
+	job.Unusable("dependencies that do not point to a later phrase of the sentence", r.strayHeads)
+	if !slices.Contains(r.Labelled, true) {
+		return Corpus{}, errors.New("the training corpus has nothing to learn from: no predicate on a token has a link to another token")
 	}
-	c, r := Corpus{Schema: schema}, goldReader{}
-	for _, doc := range job.Train {
+	return r.Corpus, nil
+}
+
+// ReadDev reads documents to choose by, as ReadCorpus does those to learn from.
+func ReadDev(docs []*sdk.Document, schema Schema) Corpus { return readGold(docs, schema).Corpus }
+
+func readGold(docs []*sdk.Document, schema Schema) *goldReader {
+	r := &goldReader{Corpus: Corpus{Schema: schema, Labelled: make([]bool, len(schema.Roles))}}
+	for _, doc := range docs {
 		d := schema.Read(doc)
-		r.readPredicates(d, doc.Layer(predicatesSpec.Name))
+		r.readPredicates(d, doc.Layer(predicatesLayer))
 		if schema.Phrases && doc.Layer(phrasesSpec.Name).Len() > 0 {
 			r.readPhrases(d, doc.Layer(phrasesSpec.Name))
 		}
-		c.Documents = append(c.Documents, d)
+		r.Documents = append(r.Documents, d)
 	}
-	job.Unusable("predicates and arguments that lie on no token", r.wordless)
-	job.Unusable("links whose role is not ga, wo or ni", r.otherRoles)
-	job.Unusable("dependencies that do not point to a later phrase of the sentence", r.strayHeads)
-	if r.arguments == 0 {
-		return Corpus{}, errors.New("the training corpus has nothing to learn from: no predicate on a token has a ga, wo or ni link to another token")
-	}
-	return c, nil
-}
-
-func schemaOf(job sdk.Job, start *Schema) (Schema, error) {
-	s := Schema{Standard: Standard.Get(job.Options)}
-	if start != nil {
-		s.Standard = cmp.Or(s.Standard, start.Standard)
-	}
-	var has [len(tagNames)]bool
-	for _, doc := range job.Train {
-		tokens := doc.Layer("tokens")
-		standard := tokens.Spec().Standard
-		if s.Standard = cmp.Or(s.Standard, standard); standard != "" && standard != s.Standard {
-			return s, fmt.Errorf("some of the corpus has tokens of the standard %q, and the model is to have %q; prepare it with one segmenter", standard, s.Standard)
-		}
-		s.Phrases = s.Phrases || doc.Layer(phrasesSpec.Name).Len() > 0
-		for tag, name := range tagNames {
-			has[tag] = has[tag] || slices.ContainsFunc(tokens.Strings(name), func(value string) bool { return value != "" })
-		}
-	}
-	for tag, name := range tagNames {
-		if has[tag] {
-			s.Tags = append(s.Tags, name)
-		}
-	}
-	switch {
-	case start == nil:
-		return s, nil
-	case start.Standard != "" && s.Standard != start.Standard:
-		return s, fmt.Errorf("the model to start from reads the standard %q, not %q; train a new model", start.Standard, s.Standard)
-	case slices.Contains(start.Tags, tagNames[POS]) && !has[POS]:
-		return s, errors.New("the model to start from reads parts of speech, and the corpus has none; give it `prepare: tag` in a recipe")
-	}
-	return *start, nil
+	return r
 }
 
 // A goldReader moves a corpus's spans onto words, which a segmenter may have cut otherwise, and counts what is lost.
-type goldReader struct{ arguments, wordless, otherRoles, strayHeads int }
+type goldReader struct {
+	Corpus
+	wordless, otherRoles, otherImplied, strayHeads int
+}
 
 func (r *goldReader) readPredicates(d *Document, layer *sdk.Layer) {
 	d.givePredicates(layer.Ranges())
@@ -90,15 +68,38 @@ func (r *goldReader) readPredicates(d *Document, layer *sdk.Layer) {
 			continue
 		}
 		for _, link := range span.Links() {
-			role := slices.Index(Roles[:], link.Role)
+			role := slices.Index(r.Schema.Roles, link.Role)
 			switch word, ok := d.wordIn(link.Range); {
 			case role < 0:
 				r.otherRoles++
 			case !ok:
 				r.wordless++
-			case word != p.Word && !slices.Contains(p.Slots[role], Argument{Word: word}):
-				p.Slots[role] = append(p.Slots[role], Argument{Word: word})
-				r.arguments++
+			case word != p.Word && !slices.Contains(p.Arguments, Argument{Role: role, Word: word}):
+				p.Arguments, r.Labelled[role] = append(p.Arguments, Argument{Role: role, Word: word}), true
+			}
+		}
+		for role, value := range impliedOf(layer, span) {
+			if at := slices.Index(r.Schema.Implied.Values, value); at < 0 || role != r.Schema.Implied.Role {
+				r.otherImplied++
+			} else if !slices.Contains(p.Implied, at) {
+				p.Implied, r.ImpliedLabelled = append(p.Implied, at), true
+			}
+		}
+	}
+}
+
+// impliedOf yields the role and each value of a span's implied_ROLE attributes, which are strings or lists.
+func impliedOf(layer *sdk.Layer, span sdk.Span) iter.Seq2[string, string] {
+	return func(yield func(role, value string) bool) {
+		for _, a := range layer.Spec().Attributes {
+			role, ok := strings.CutPrefix(a.Name, impliedPrefix)
+			if !ok {
+				continue
+			}
+			for _, value := range append(slices.Clone(span.List(a.Name)), span.String(a.Name)) {
+				if value != "" && !yield(role, value) {
+					return
+				}
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // chain makes each word a phrase that depends on the next, and the first word every predicate's ga.
 type chain struct{}
 
-func (chain) Schema() Schema { return Schema{Phrases: true} }
+func (chain) Schema() Schema { return Schema{Phrases: true, Roles: []string{"ga"}} }
 
 func (chain) Analyse(_ context.Context, docs []*Document, _ bool) error {
 	for _, d := range docs {
@@ -27,7 +27,7 @@ func (chain) Analyse(_ context.Context, docs []*Document, _ bool) error {
 			}
 			s.Phrases[len(s.Phrases)-1].Head = -1
 			for p := range s.Predicates {
-				s.Predicates[p].Slots[0] = []Argument{{Word: 0, Score: 0.123456}}
+				s.Predicates[p].Arguments = []Argument{{Word: 0, Score: 0.123456}}
 			}
 		}
 	}
@@ -103,20 +103,20 @@ func TestReadCorpusMovesAnswersOntoASegmentersWords(t *testing.T) {
 	doc.SetLayer(sample.Document("太 郎 は 薬を 飲 んだ。").Layer("tokens"))
 	doc.Layer("phrases").At(2).AddLink(sdk.Link{Role: "head", Range: doc.Layer("phrases").At(0).Range})
 	monitor := &tally{}
-	corpus, err := ReadCorpus(sdk.Job{Train: []*sdk.Document{doc}, Monitor: monitor}, nil)
+	corpus, err := ReadCorpus(sdk.Job{Train: []*sdk.Document{doc}, Monitor: monitor}, Schema{Phrases: true, Roles: []string{"ga", "wo", "ni"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []Sentence{{
 		End:        6,
-		Predicates: []Predicate{{Word: 4, Slots: [3][]Argument{{{Word: 0}}, {{Word: 3}}}}},
+		Predicates: []Predicate{{Word: 4, Arguments: []Argument{{Word: 0}, {Role: 1, Word: 3}}}},
 		Phrases:    []Phrase{{0, 3, 2, "D"}, {3, 4, 2, "D"}, {4, 6, -1, "D"}},
 	}}
 	if diff := cmp.Diff(want, corpus.Documents[0].Sentences); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff(Schema{"juman", []string{"pos", "subpos", "lemma"}, true}, corpus.Schema); diff != "" {
-		t.Error(diff)
+	if !slices.Equal(corpus.Labelled, []bool{true, true, false}) {
+		t.Errorf("the labelled roles are %v", corpus.Labelled)
 	}
 	if !slices.Equal(monitor.counts, []int{1, 1, 1}) {
 		t.Errorf("unusable annotations: got %v, want one of each kind", monitor.counts)
@@ -135,8 +135,25 @@ func TestReadCorpusRefuses(t *testing.T) {
 		"train a new model":     {sdk.Job{Train: sample.Corpus(), Options: sdk.Values{"standard": "juman"}}, &Schema{Standard: "ipadic"}},
 		"prepare: tag":          {sdk.Job{Train: []*sdk.Document{untagged}}, &Schema{Tags: []string{"pos"}}},
 	} {
-		if _, err := ReadCorpus(c.job, c.start); err == nil || !strings.Contains(err.Error(), want) {
+		schema, err := SchemaOf(c.job, c.start)
+		if err == nil {
+			_, err = ReadCorpus(c.job, schema)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestSchemaTakesItsRolesFromTheCorpus(t *testing.T) {
+	job := sdk.Job{Train: sample.Corpus()}
+	want := Schema{"juman", tagNames[:], true, []string{"ga", "wo", "ni", "de"}, Implied{"ga", []string{"reader", "writer"}}}
+	got, _ := SchemaOf(job, nil)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	got, _ = SchemaOf(job, &Schema{Roles: []string{"ni", "to", "ga"}})
+	if !slices.Equal(got.Roles, []string{"ni", "to", "ga", "wo", "de"}) {
+		t.Errorf("a model that is adapted has the roles %q, and must keep its own in their places", got.Roles)
 	}
 }

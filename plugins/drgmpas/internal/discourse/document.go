@@ -4,6 +4,7 @@ package discourse
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -13,9 +14,6 @@ import (
 
 // Plugin is the plugin's name, as model files hold it.
 const Plugin = "drgm-pas"
-
-// Roles lists the cases that a predicate has a slot for.
-var Roles = [...]string{"ga", "wo", "ni"}
 
 // A Tag is an attribute of a token that a model may read.
 type Tag int
@@ -61,17 +59,38 @@ type Sentence struct {
 	Phrases []Phrase
 }
 
-// A Predicate is a word with a slot for each of Roles.
+// A Predicate is a word with a slot for each of its Schema's roles.
 type Predicate struct {
 	Word int
-	// Slots holds a model's one answer, or every right answer of a corpus, in any sentence, the annotated ones first.
-	Slots [len(Roles)][]Argument
+	// Arguments holds a model's one answer for each slot that it fills, or every right answer
+	// of a corpus, in any sentence, the annotated ones first.
+	Arguments []Argument
+	// Implied says who fills the implied role from outside the text: a model's one answer, or
+	// every right one. Each is a place among the Schema's implied values.
+	Implied []int
 }
 
 // An Argument is a word that fills a slot.
 type Argument struct {
-	Word  int
-	Score float32
+	// Role is a place among the Schema's roles.
+	Role, Word int
+	Score      float32
+}
+
+// Slot yields the words that fill a role.
+func (p *Predicate) Slot(role int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, a := range p.Arguments {
+			if a.Role == role && !yield(a.Word) {
+				return
+			}
+		}
+	}
+}
+
+// Has reports whether any word fills a role.
+func (p *Predicate) Has(role int) bool {
+	return slices.ContainsFunc(p.Arguments, func(a Argument) bool { return a.Role == role })
 }
 
 // A Phrase is the words from Start up to End.

@@ -17,13 +17,6 @@ const (
 	aboutPredicate = 1 + 2*reach + 1
 )
 
-// A word's label is the place of a role among discourse.Roles, or one of these.
-const (
-	predicateLabel = len(discourse.Roles) + iota
-	noLabel
-	labelCount
-)
-
 // A labeller is the paper's network.
 type labeller struct {
 	words, marks nn.Embedding
@@ -33,6 +26,8 @@ type labeller struct {
 	layers         []nn.GRU
 	output         nn.Linear
 	grid, residual bool
+	// A word's label is one of that many roles, or the predicateLabel, or noLabel.
+	roles int
 	// dropout is the share of each layer's input that learning hides.
 	dropout float64
 }
@@ -45,7 +40,8 @@ func newLabeller(ps *nn.Params, words int, s settings, grid bool) labeller {
 		ofWord:      ps.Matrix("input.word", width, width, glorot),
 		ofPredicate: ps.Matrix("input.predicate", aboutPredicate*width, width, glorot),
 		ofMark:      ps.Matrix("input.mark", width, width, glorot),
-		output:      ps.Linear("output", width, labelCount),
+		output:      ps.Linear("output", width, len(s.Schema.Roles)+2),
+		roles:       len(s.Schema.Roles),
 		grid:        grid,
 		residual:    s.Residual,
 	}
@@ -58,6 +54,10 @@ func newLabeller(ps *nn.Params, words int, s settings, grid bool) labeller {
 	}
 	return l
 }
+
+func (l labeller) predicateLabel() int { return l.roles }
+
+func (l labeller) noLabel() int { return l.roles + 1 }
 
 // A row is a sentence as one of its predicates sees it, with a cell for each word.
 type row struct {
@@ -176,12 +176,18 @@ func (l labeller) fill(t *nn.Tape, sentences []*sentence) {
 	probabilities, cell := t.Softmax(logits), 0
 	for _, b := range bands {
 		for _, row := range b.rows {
-			slots := &row.predicate.Slots
+			p := row.predicate
 			for word := row.Start; word < row.End; word, cell = word+1, cell+1 {
 				score := slices.Max(probabilities.Row(cell))
 				role := slices.Index(probabilities.Row(cell), score)
-				if 0 <= role && role < len(slots) && word != row.predicate.Word && (slots[role] == nil || score > slots[role][0].Score) {
-					slots[role] = []discourse.Argument{{Word: word, Score: score}}
+				if role < 0 || role >= l.roles || word == p.Word {
+					continue
+				}
+				found := discourse.Argument{Role: role, Word: word, Score: score}
+				if at := slices.IndexFunc(p.Arguments, func(a discourse.Argument) bool { return a.Role == role }); at < 0 {
+					p.Arguments = append(p.Arguments, found)
+				} else if score > p.Arguments[at].Score {
+					p.Arguments[at] = found
 				}
 			}
 		}
@@ -189,10 +195,10 @@ func (l labeller) fill(t *nn.Tape, sentences []*sentence) {
 }
 
 // answer returns the first link of a slot that lies in the sentence.
-func (s *sentence) answer(slot []discourse.Argument) (word int, ok bool) {
-	for _, a := range slot {
-		if s.holds(a.Word) {
-			return a.Word, true
+func (s *sentence) answer(p *discourse.Predicate, role int) (word int, ok bool) {
+	for word := range p.Slot(role) {
+		if s.holds(word) {
+			return word, true
 		}
 	}
 	return 0, false
@@ -200,15 +206,15 @@ func (s *sentence) answer(slot []discourse.Argument) (word int, ok bool) {
 
 func (l labeller) learn(t *nn.Tape, sentences []*sentence, weight float32) {
 	bands, logits := l.logits(t, sentences)
-	labels, first := slices.Repeat([]int{noLabel}, logits.Rows), 0
+	labels, first := slices.Repeat([]int{l.noLabel()}, logits.Rows), 0
 	for _, b := range bands {
 		for _, row := range b.rows {
-			for role, slot := range slices.Backward(row.predicate.Slots[:]) {
-				if word, ok := row.answer(slot); ok {
+			for role := l.roles - 1; role >= 0; role-- {
+				if word, ok := row.answer(row.predicate, role); ok {
 					labels[first+word-row.Start] = role
 				}
 			}
-			labels[first+row.predicate.Word-row.Start] = predicateLabel
+			labels[first+row.predicate.Word-row.Start] = l.predicateLabel()
 			first += row.length()
 		}
 	}

@@ -22,7 +22,7 @@ func randomSentence(rng *rand.Rand, length int, predicates ...int) *sentence {
 	}
 	for _, word := range predicates {
 		p := discourse.Predicate{Word: start + word}
-		p.Slots[rng.IntN(len(p.Slots))] = []discourse.Argument{{Word: start + (word+1)%length}}
+		p.Arguments = []discourse.Argument{{Role: rng.IntN(3), Word: start + (word+1)%length}}
 		s.Predicates = append(s.Predicates, p)
 	}
 	return s
@@ -49,7 +49,7 @@ func eachLabeller(t *testing.T, test func(*testing.T, *nn.Params, labeller)) {
 		for _, residual := range []bool{false, true} {
 			t.Run(fmt.Sprintf("grid=%t,residual=%t", grid, residual), func(t *testing.T) {
 				params := nn.NewParams(1)
-				l := newLabeller(params, testIDs, settings{Layers: 3, Residual: residual}, grid)
+				l := newLabeller(params, testIDs, settings{Schema: discourse.Schema{Roles: make([]string, 3)}, Layers: 3, Residual: residual}, grid)
 				enlarge(l.words, l.marks)
 				test(t, params, l)
 			})

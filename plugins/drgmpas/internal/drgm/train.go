@@ -71,9 +71,9 @@ func (v Variant) Train(ctx context.Context, job sdk.Job, start *modelfile.File) 
 		}
 	}
 	sentences := m.read(corpus)
-	job.Unusable("slots whose arguments are all in another sentence", countUnreachable(sentences))
+	job.Unusable("slots whose arguments are all in another sentence", countUnreachable(sentences, m.labeller.roles))
 
-	arguments := lesson{
+	arguments := stage{
 		name: "arguments", params: forLabeller, learn: m.labeller.learn, sentences: withPredicates(sentences),
 		epochs: epochs.Get(job.Options), patience: patience.Get(job.Options), batch: v.batch,
 		rate: learningRate, anneal: anneal.Get(job.Options), l2: l2.Get(job.Options),
@@ -82,7 +82,7 @@ func (v Variant) Train(ctx context.Context, job sdk.Job, start *modelfile.File) 
 	if err := arguments.fit(ctx, run, score.Dev(discourse.Annotator{Model: m, Given: true}, job.Dev, "pas")); err != nil {
 		return nil, err
 	}
-	predicates := lesson{
+	predicates := stage{
 		name: "predicates", params: forFinder, learn: m.finder.learn, sentences: sentences,
 		epochs: min(finderEpochs, arguments.epochs), batch: finderBatch,
 		rate: finderRate * learningRate, anneal: true, hidden: arguments.hidden,
@@ -97,28 +97,35 @@ func (v Variant) Train(ctx context.Context, job sdk.Job, start *modelfile.File) 
 func (v Variant) prepare(job sdk.Job, start *modelfile.File) (*model, []*discourse.Document, error) {
 	asked := settings{Layers: v.layersOption().Get(job.Options), Residual: residual.Get(job.Options)}
 	m := &model{variant: v, settings: asked}
-	var schema *discourse.Schema
+	var has *discourse.Schema
 	if start != nil {
 		var err error
 		if m, err = v.loadTables(start); err != nil {
 			return nil, nil, err
 		}
-		has := m.settings
-		if job.Options["layers"] != "" && asked.Layers != has.Layers || job.Options[residual.Name] != "" && asked.Residual != has.Residual {
-			return nil, nil, fmt.Errorf("the model to start from has layers=%d and residual=%t, and keeps them; leave those options out, or train a new model", has.Layers, has.Residual)
+		kept := m.settings
+		if job.Options["layers"] != "" && asked.Layers != kept.Layers || job.Options[residual.Name] != "" && asked.Residual != kept.Residual {
+			return nil, nil, fmt.Errorf("the model to start from has layers=%d and residual=%t, and keeps them; leave those options out, or train a new model", kept.Layers, kept.Residual)
 		}
-		schema = &has.Schema
+		has = &kept.Schema
 	}
-	corpus, err := discourse.ReadCorpus(job, schema)
-	m.settings.Schema = discourse.Schema{Standard: corpus.Schema.Standard}
+	schema, err := discourse.SchemaOf(job, has)
+	if err != nil {
+		return nil, nil, err
+	}
+	if has != nil {
+		schema.Roles = has.Roles
+	}
+	m.settings.Schema = discourse.Schema{Standard: schema.Standard, Roles: schema.Roles}
+	corpus, err := discourse.ReadCorpus(job, m.settings.Schema)
 	return m, corpus.Documents, err
 }
 
-func countUnreachable(sentences []*sentence) (count int) {
+func countUnreachable(sentences []*sentence, roles int) (count int) {
 	for _, s := range sentences {
 		for _, p := range s.Predicates {
-			for _, slot := range p.Slots {
-				if _, ok := s.answer(slot); !ok && len(slot) > 0 {
+			for role := range roles {
+				if _, ok := s.answer(&p, role); !ok && p.Has(role) {
 					count++
 				}
 			}

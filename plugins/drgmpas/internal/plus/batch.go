@@ -6,6 +6,8 @@ import "github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
 type batch struct {
 	sentences    []*analysis
 	words, units int
+	// passages has the sentences of each passage.
+	passages [][]*analysis
 }
 
 // An analysis is a sentence's rows in its batch's matrices, and what the pass has decided of it so far.
@@ -27,7 +29,10 @@ type analysis struct {
 	// The grid has a row for each predicate, which is a unit, and a column for each candidate and one for no argument.
 	predicates []int
 	candidates []candidate
-	cellRow    int
+	// columnOf has the column of each of the sentence's own units, or -1. They come after those of earlier sentences.
+	columnOf []int
+	// predicateRow and cellRow are its first rows among the batch's predicates and cells.
+	predicateRow, cellRow int
 }
 
 // A candidate is a unit of a sentence.
@@ -51,6 +56,7 @@ func newBatch(passages []*passage) *batch {
 			})
 			b.words, b.units = b.words+len(s.unitOf), b.units+len(s.units)
 		}
+		b.passages = append(b.passages, b.sentences[start:])
 	}
 	return b
 }
@@ -64,6 +70,3 @@ func (a *analysis) columns() int { return len(a.candidates) + 1 }
 
 // cell returns the row of a cell of the grid.
 func (a *analysis) cell(predicate, column int) int { return a.cellRow + predicate*a.columns() + column }
-
-// columnOf returns the column of one of the sentence's own units, which come after those of earlier sentences.
-func (a *analysis) columnOf(unit int) int { return len(a.candidates) - len(a.units) + unit }

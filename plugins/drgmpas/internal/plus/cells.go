@@ -20,8 +20,8 @@ const (
 
 // cells lists what each cell of a batch's grids is made of. A row of -1 stands for zeros.
 type cells struct {
-	// For each predicate: its unit, and its number of cells.
-	predicateUnits, columns []int
+	// For each predicate: its unit, its number of cells, and its cell for no argument.
+	predicateUnits, columns, empty []int
 	// For each cell: its predicate, its candidate, that again if it is in an earlier
 	// sentence, and the arcs from the candidate's phrase to the predicate's and back.
 	predicates, units, earlierUnits, arcsUp, arcsDown []int
@@ -31,25 +31,25 @@ type cells struct {
 }
 
 func layCells(b *batch) *cells {
-	total := 0
+	predicates, total := 0, 0
 	for _, s := range b.sentences {
-		s.listCandidates()
-		s.cellRow = total
-		total += len(s.predicates) * s.columns()
+		s.predicateRow, s.cellRow = predicates, total
+		predicates, total = predicates+len(s.predicates), total+len(s.predicates)*s.columns()
 	}
-	room := func() []int { return make([]int, 0, total) }
-	c := &cells{predicates: room(), units: room(), earlierUnits: room(), arcsUp: room(), arcsDown: room(), relations: make([]nn.Term, 0, 3*total)}
+	column := func() []int { return make([]int, 0, total) }
+	c := &cells{predicates: column(), units: column(), earlierUnits: column(), arcsUp: column(), arcsDown: column(), relations: make([]nn.Term, 0, 3*total)}
 	for _, s := range b.sentences {
 		mentions := s.mentionKinds()
 		for p, unit := range s.predicates {
 			c.predicateUnits, c.columns = append(c.predicateUnits, s.unitRow+unit), append(c.columns, s.columns())
-			for column, other := range s.candidates {
-				c.addCell(candidate{s, unit}, other, mentions[column])
+			for i, other := range s.candidates {
+				c.addCell(candidate{s, unit}, other, mentions[i])
 			}
+			c.empty = append(c.empty, len(c.units))
 			c.add(s.unitRow+unit, -1, -1, -1, noArgument)
 			for q, other := range s.predicates {
 				if q != p {
-					c.peers = append(c.peers, s.cell(p, s.columnOf(other)))
+					c.peers = append(c.peers, s.cell(p, s.columnOf[other]))
 				}
 			}
 		}
@@ -80,22 +80,6 @@ func (c *cells) addCell(predicate, other candidate, mention int) {
 		c.add(unit, -1, s.arc(from, to), -1, mention, before+distance(to-from), s.pathKind(from, to))
 	default:
 		c.add(unit, -1, -1, s.arc(to, from), mention, after+distance(from-to), s.pathKind(from, to))
-	}
-}
-
-// listCandidates lists the referents within reach, and then the sentence's own units, in the order of the text.
-func (a *analysis) listCandidates() {
-	a.candidates = make([]candidate, 0, len(a.units))
-	for _, s := range a.earlier[max(0, len(a.earlier)-reachSentences):] {
-		for i, u := range s.units {
-			if u.referent {
-				a.candidates = append(a.candidates, candidate{s, i})
-			}
-		}
-	}
-	a.candidates = a.candidates[max(0, len(a.candidates)-reachReferents):]
-	for i := range a.units {
-		a.candidates = append(a.candidates, candidate{a, i})
 	}
 }
 

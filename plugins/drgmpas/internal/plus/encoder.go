@@ -14,10 +14,17 @@ type shape struct {
 	Arc        int `json:"arc"`
 	Cell       int `json:"cell"`
 	CellState  int `json:"cell_state"`
+	// Joint counts the first roles, which a sentence's predicates decide together.
+	Joint int `json:"joint"`
+	// Pruner is the width of the pruner, or 0 if every candidate has its cells.
+	Pruner int `json:"pruner,omitempty"`
 }
 
-func shapeOf(width int) shape {
-	return shape{Embedding: width, State: width, UnitLayers: 2, Arc: width * 2 / 3, Cell: width * 2 / 3, CellState: width / 2}
+// mostJoint roles are enough: in the Kyoto corpora, only the three commonest cases reach beyond their clause.
+const mostJoint = 3
+
+func shapeOf(width, roles int) shape {
+	return shape{Embedding: width, State: width, UnitLayers: 2, Arc: width * 2 / 3, Cell: width * 2 / 3, CellState: width / 2, Joint: min(roles, mostJoint)}
 }
 
 // unitWidth is the width of an encoding's units.
@@ -60,7 +67,7 @@ func newEncoder(ps *nn.Params, s shape, v vocabulary, l lexicon) encoder {
 		words:    newBiLSTM(ps, "words", s.Embedding, s.State),
 	}
 	if !l.empty() {
-		e.entries = ps.Matrix("entries", lexiconWidth, s.Embedding, 0.1)
+		e.entries = ps.Matrix("entries", l.width(), s.Embedding, 0.1)
 	}
 	for i := range s.UnitLayers {
 		e.units = append(e.units, newBiLSTM(ps, fmt.Sprintf("units.%d", i+1), 2*s.State, s.State))
@@ -71,46 +78,67 @@ func newEncoder(ps *nn.Params, s shape, v vocabulary, l lexicon) encoder {
 // An encoding has a row for each word and for each unit of a batch.
 type encoding struct{ words, units *nn.Matrix }
 
-func (e encoder) encode(t *nn.Tape, b *batch, l lexicon) encoding {
+// split returns the rows of a batch that the encoding starts with, and the others. Neither has a gradient.
+func (e encoding) split(b *batch) (first, rest encoding) {
+	cut := func(m *nn.Matrix, rows int) (top, bottom *nn.Matrix) {
+		return &nn.Matrix{Rows: rows, Cols: m.Cols, Data: m.Data[:rows*m.Cols]}, &nn.Matrix{Rows: m.Rows - rows, Cols: m.Cols, Data: m.Data[rows*m.Cols:]}
+	}
+	first.words, rest.words = cut(e.words, b.words)
+	first.units, rest.units = cut(e.units, b.units)
+	return first, rest
+}
+
+func (e encoder) encode(t *nn.Tape, b *batch, l lexicon, cache *wordCache) encoding {
+	words := make([]*wordType, 0, b.words)
 	var wordCounts, unitCounts, heads, lasts []int
 	for _, s := range b.sentences {
 		wordCounts, unitCounts = append(wordCounts, len(s.unitOf)), append(unitCounts, len(s.units))
+		words = append(words, s.words...)
 		for _, u := range s.units {
 			heads, lasts = append(heads, s.wordRow+u.head), append(lasts, s.wordRow+u.last)
 		}
 	}
-	x := t.Dropout(e.embed(t, b, l), dropout)
-	forward, backward := e.words.run(t, x, wordCounts)
+	project := func(words []*wordType) [3]*nn.Matrix {
+		x := t.Dropout(e.embed(t, words, l), dropout)
+		return [3]*nn.Matrix{x, e.words.forward.Input.Apply(t, x), e.words.backward.Input.Apply(t, x)}
+	}
+	var in [3]*nn.Matrix
+	if t.Learning() {
+		in = project(words)
+	} else {
+		in = cache.inputs(t, words, project)
+	}
+	forward, backward := e.words.forward.RunProjected(t, in[1], wordCounts, nn.Forward), e.words.backward.RunProjected(t, in[2], wordCounts, nn.Backward)
 	// Each direction is taken where it has just read the whole unit.
 	units := t.Concat(t.Gather(forward, lasts), t.Gather(backward, heads))
 	for _, layer := range e.units {
 		units = t.Add(units, t.Concat(layer.run(t, t.Dropout(units, dropout), unitCounts)))
 	}
-	return encoding{t.Concat(forward, backward), t.Concat(t.Dropout(units, dropout), t.Gather(x, heads))}
+	return encoding{t.Concat(forward, backward), t.Concat(t.Dropout(units, dropout), t.Gather(in[0], heads))}
 }
 
-func (e encoder) embed(t *nn.Tape, b *batch, l lexicon) *nn.Matrix {
+func (e encoder) embed(t *nn.Tape, words []*wordType, l lexicon) *nn.Matrix {
 	hidden := func(rate float64) bool { return t.Learning() && t.Rand().Float64() < rate }
-	terms := make([]nn.Term, 0, 7*b.words)
-	for _, s := range b.sentences {
-		for _, f := range s.features {
+	terms := make([]nn.Term, 0, 7*len(words))
+	for row, w := range words {
+		for _, f := range w.features {
 			if f.kind == lemmaFeature && hidden(lemmaDropout) || f.kind != lemmaFeature && hidden(tagDropout) {
 				continue
 			}
-			f.To += int32(s.wordRow)
-			terms = append(terms, f.Term)
+			terms = append(terms, nn.Term{To: int32(row), From: f.id, Weight: f.weight})
 		}
 	}
-	x := e.features.Sum(t, b.words, terms)
+	x := e.features.Sum(t, len(words), terms)
 	if e.entries == nil {
 		return x
 	}
-	entries := t.Zeros(b.words, lexiconWidth)
-	for _, s := range b.sentences {
-		for word, entry := range s.entries {
-			if entry >= 0 && !hidden(entryDropout) {
-				l.describe(entries.Row(s.wordRow+word), int(entry))
-			}
+	entries := t.Zeros(len(words), l.width())
+	for row, w := range words {
+		if w.entry.own >= 0 && !hidden(entryDropout) {
+			l.describe(entries.Row(row), int(w.entry.own))
+		}
+		if w.entry.pretrained >= 0 && !hidden(entryDropout) {
+			l.describePretrained(entries.Row(row), int(w.entry.pretrained))
 		}
 	}
 	return t.Add(x, t.MatMul(entries, e.entries))

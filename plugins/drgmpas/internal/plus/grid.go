@@ -1,19 +1,17 @@
 package plus
 
-import (
-	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
-	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
-)
+import "github.com/kaiseki-nlp/kaiseki/sdk/nn"
 
 const (
-	roles = len(discourse.Roles)
 	// affinityWidth is the width of the product in which a predicate and a candidate meet.
 	affinityWidth = 32
+	furtherWidth  = 48
 )
 
 // A grid scores every pair of a predicate and a candidate, in two rounds. In the first, a
 // recurrent layer reads along each predicate's row. In the second, each predicate sees
 // what the others chose, which is how one that has no subject of its own finds theirs.
+// Both rounds are for the joint roles. Any further roles are scored after them.
 type grid struct {
 	candidate, predicate                 nn.Linear
 	candidateAffinity, predicateAffinity nn.Linear
@@ -23,10 +21,30 @@ type grid struct {
 	trust, evidence                      nn.Linear
 	// These give each round's scores. They have no bias, which a softmax over candidates would cancel.
 	first, second *nn.Param
+	// further is nil in a model with joint roles alone, and implied in one without an implied role.
+	furtherHidden nn.Linear
+	further       *nn.Param
+	implied       *impliedClassifier
 }
 
-func newGrid(ps *nn.Params, s shape) grid {
-	return grid{
+// scores holds the grid's probabilities.
+type scores struct {
+	// first, second and further have a row for each cell, and a column for each of their roles.
+	first, second, further *nn.Matrix
+	// implied has a row for each predicate.
+	implied *nn.Matrix
+}
+
+// of returns the matrix and the column that hold the final scores of a role.
+func (s scores) of(role int) (m *nn.Matrix, column int) {
+	if role < s.second.Cols {
+		return s.second, role
+	}
+	return s.further, role - s.second.Cols
+}
+
+func newGrid(ps *nn.Params, s shape, roles, impliedValues int) grid {
+	g := grid{
 		candidate:         ps.Linear("grid.candidate", s.unitWidth(), s.Cell),
 		predicate:         ps.Linear("grid.predicate", s.unitWidth(), s.Cell),
 		candidateAffinity: ps.Linear("grid.candidate_affinity", s.unitWidth(), affinityWidth),
@@ -36,16 +54,24 @@ func newGrid(ps *nn.Params, s shape) grid {
 		row: bidirectional{
 			ps.GRU("grid.forward", s.Cell, s.CellState).Recurrent, ps.GRU("grid.backward", s.Cell, s.CellState).Recurrent,
 		},
-		first:    ps.Matrix("grid.first.weights", 2*s.CellState, roles, 0.25),
+		first:    ps.Matrix("grid.first.weights", 2*s.CellState, s.Joint, 0.25),
 		trust:    ps.Linear("grid.trust", 2*s.CellState, channels),
-		evidence: ps.Linear("grid.second.hidden", 2*s.CellState+(channels+3)*roles, s.Cell),
-		second:   ps.Matrix("grid.second.out.weights", s.Cell, roles, 0.3),
+		evidence: ps.Linear("grid.second.hidden", 2*s.CellState+(channels+3)*s.Joint, s.Cell),
+		second:   ps.Matrix("grid.second.out.weights", s.Cell, s.Joint, 0.3),
 	}
+	if roles > s.Joint {
+		g.furtherHidden = ps.Linear("grid.further.hidden", s.Cell+2*s.CellState+s.Joint, furtherWidth)
+		g.further = ps.Matrix("grid.further.weights", furtherWidth, roles-s.Joint, 0.1)
+	}
+	if impliedValues > 0 {
+		g.implied = newImpliedClassifier(ps, s, impliedValues)
+	}
+	return g
 }
 
 // fill returns, for each cell and role, the probability that the candidate fills the predicate's slot.
 // arcs is nil in a model without a parser.
-func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) (first, second *nn.Matrix) {
+func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) scores {
 	c := layCells(b)
 	predicates := t.Gather(e.units, c.predicateUnits)
 	linked := t.Zeros(len(c.units), 2)
@@ -57,15 +83,24 @@ func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) (first, se
 	cells := t.Add(t.MatMul(t.Concat(affinity, linked), g.pair), g.relations.Sum(t, len(c.units), c.relations))
 	t.AddGathered(cells, g.candidate.Apply(t, e.units), c.units)
 	t.AddGathered(cells, g.predicate.Apply(t, predicates), c.predicates)
-	states := t.Dropout(t.Concat(g.row.run(t, t.Dropout(t.ReLU(cells), cellDropout), c.columns)), cellDropout)
+	cells = t.Dropout(t.ReLU(cells), cellDropout)
+	states := t.Dropout(t.Concat(g.row.run(t, cells, c.columns)), cellDropout)
 	logits := t.MatMul(states, g.first)
-	first = t.GroupSoftmax(logits, c.columns)
+	first := t.GroupSoftmax(logits, c.columns)
 
 	shared := share(t, b, first, t.Sigmoid(g.trust.Apply(t, t.Gather(states, c.peers))))
 	anyRole, lastRole := salience(t, b, first)
 	evidence := t.Concat(states, first, shared, t.Gather(anyRole, c.earlierUnits), t.Gather(lastRole, c.earlierUnits))
 	correction := t.MatMul(t.ReLU(g.evidence.Apply(t, evidence)), g.second)
-	return first, t.GroupSoftmax(t.Add(logits, correction), c.columns)
+	s := scores{first: first, second: t.GroupSoftmax(t.Add(logits, correction), c.columns)}
+	if g.further != nil {
+		hidden := t.ReLU(g.furtherHidden.Apply(t, t.Concat(cells, states, s.second)))
+		s.further = t.GroupSoftmax(t.MatMul(hidden, g.further), c.columns)
+	}
+	if g.implied != nil {
+		s.implied = g.implied.classify(t, b, predicates, t.Gather(states, c.empty))
+	}
+	return s
 }
 
 // channels is the number of ways in which one predicate can heed another.
@@ -77,6 +112,7 @@ const channels = 8
 //
 // trust has a row for each p and q, in order.
 func share(t *nn.Tape, b *batch, chosen, trust *nn.Matrix) *nn.Matrix {
+	roles := chosen.Cols
 	y := t.Zeros(chosen.Rows, channels*roles)
 	// The sums run along whole rows of the grid, so they are built channel by channel and then interleaved.
 	sums := t.Zeros(channels, len(chosen.Data))
@@ -125,14 +161,16 @@ func salience(t *nn.Tape, b *batch, chosen *nn.Matrix) (anyRole, lastRole *nn.Ma
 		if i+1 == len(b.sentences) || len(b.sentences[i+1].earlier) == 0 {
 			continue
 		}
+		from := len(all)
 		for p := range s.predicates {
-			for unit := range s.units {
-				all = append(all, nn.Term{To: int32(s.unitRow + unit), From: int32(s.cell(p, s.columnOf(unit))), Weight: 1})
+			from = len(all)
+			for unit, column := range s.columnOf {
+				if column >= 0 {
+					all = append(all, nn.Term{To: int32(s.unitRow + unit), From: int32(s.cell(p, column)), Weight: 1})
+				}
 			}
 		}
-		if len(s.predicates) > 0 {
-			last = append(last, all[len(all)-len(s.units):]...)
-		}
+		last = append(last, all[from:]...)
 	}
 	return t.Tanh(t.Sum(chosen, b.units, all)), t.Sum(chosen, b.units, last)
 }

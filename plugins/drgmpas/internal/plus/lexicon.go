@@ -1,24 +1,29 @@
 package plus
 
 import (
-	"bufio"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"math/bits"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/juman"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 const (
-	traitCount   = 64
-	lexiconWidth = vectorWidth + traitCount
+	// mostPretrained bounds the words that are taken from the top of a file of vectors, and so the model's size.
+	mostPretrained = 100_000
+
+	traitCount = 64
+	ownWidth   = vectorWidth + traitCount
 )
 
 // A lexicon is what is known of lemmas from outside the labelled corpus. Training does not change it.
@@ -28,7 +33,23 @@ type lexicon struct {
 	vectors []int8
 	// traits has a bit for each of a lemma's traits in the dictionary, such as being a person.
 	traits []uint64
+	// pretrained holds vectors that were learned elsewhere. It may be nil.
+	pretrained *learn.Vectors
 }
+
+// An entry is a lemma's place among a lexicon's lemmas and among its pretrained vectors, each or -1.
+type entry struct{ own, pretrained int32 }
+
+func (l lexicon) lookup(lemma []rune) entry {
+	e := entry{-1, int32(l.pretrained.Find(learn.Text(lemma)))}
+	if own, ok := l.lemmas.Lookup(lemma); ok {
+		e.own = int32(own)
+	}
+	return e
+}
+
+// width is that of all that the lexicon says of a lemma.
+func (l lexicon) width() int { return ownWidth + l.pretrained.Width() }
 
 func newLexicon(lemmas []string, vectors []int8, traits map[string]uint64) (lexicon, error) {
 	l := lexicon{vectors: vectors}
@@ -44,7 +65,7 @@ func newLexicon(lemmas []string, vectors []int8, traits map[string]uint64) (lexi
 	return l, err
 }
 
-func (l lexicon) empty() bool { return len(l.traits) == 0 }
+func (l lexicon) empty() bool { return len(l.traits) == 0 && l.pretrained.Width() == 0 }
 
 // describe writes an entry's vector and traits into a row of zeros.
 func (l lexicon) describe(row []float32, entry int) {
@@ -58,17 +79,25 @@ func (l lexicon) describe(row []float32, entry int) {
 	}
 }
 
+// describePretrained writes a pretrained vector into its place in a row, on the scale of the lexicon's own.
+func (l lexicon) describePretrained(row []float32, entry int) {
+	l.pretrained.Read(row[ownWidth:], entry)
+	nn.AddScaled(row[ownWidth:], row[ownWidth:], -0.5)
+}
+
 func (l lexicon) save(f *modelfile.File) {
 	modelfile.Put(f, "lexicon.lemmas", l.lemmas.Data())
 	modelfile.Put(f, "lexicon.vectors", l.vectors)
 	modelfile.Put(f, "lexicon.traits", l.traits)
+	l.pretrained.Save(f, "pretrained")
 }
 
 func loadLexicon(f *modelfile.File) (lexicon, error) {
 	lemmas, lemmasErr := loadTrie(f, "lexicon.lemmas")
 	vectors, vectorsErr := modelfile.Get[int8](f, "lexicon.vectors")
 	traits, traitsErr := modelfile.Get[uint64](f, "lexicon.traits")
-	return lexicon{lemmas, vectors, traits}, cmp.Or(lemmasErr, vectorsErr, traitsErr)
+	pretrained, pretrainedErr := learn.LoadVectors(f, "pretrained")
+	return lexicon{lemmas, vectors, traits, pretrained}, cmp.Or(lemmasErr, vectorsErr, traitsErr, pretrainedErr)
 }
 
 func loadTrie(f *modelfile.File, name string) (*text.Trie, error) {
@@ -79,62 +108,50 @@ func loadTrie(f *modelfile.File, name string) (*text.Trie, error) {
 	return text.LoadTrie(data)
 }
 
-// readTraits returns, for the lemmas of the JUMAN dictionary in a folder, the commonest traits as bits.
-func readTraits(folder string) (map[string]uint64, error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		return nil, fmt.Errorf("the option dictionary names the folder of JUMAN's CSV files: %w", err)
-	}
-	holders := map[string]map[string]bool{}
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".csv" {
-			continue
-		}
-		if err := readTraitFile(filepath.Join(folder, entry.Name()), holders); err != nil {
-			return nil, err
-		}
-	}
-	if len(holders) == 0 {
-		return nil, errors.New(folder + ": no CSV file here has JUMAN's semantic information in its 11th column; give the folder of mecab-jumandic's sources")
-	}
-	commonest := slices.SortedFunc(maps.Keys(holders), func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(holders[b]), len(holders[a])), cmp.Compare(a, b))
-	})
-	traits := map[string]uint64{}
-	for bit, trait := range commonest[:min(traitCount, len(commonest))] {
-		for lemma := range holders[trait] {
-			traits[text.Normalize(lemma)] |= 1 << bit
-		}
-	}
-	return traits, nil
+// A dictionary is what a model takes from the JUMAN dictionary, by normalised lemma.
+type dictionary struct {
+	// traits has a bit for each of the commonest traits.
+	traits map[string]uint64
+	// spellings lists other ways to write a lemma, under which a file of vectors may have it.
+	spellings map[string][]string
 }
 
-func readTraitFile(path string, holders map[string]map[string]bool) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	const lemmaColumn, notesColumn = 8, 10
-	lines := bufio.NewScanner(file)
-	for lines.Scan() {
-		columns := strings.Split(lines.Text(), ",")
-		if len(columns) != notesColumn+1 {
-			continue
-		}
-		for note := range strings.FieldsSeq(columns[notesColumn]) {
+func readDictionary(ctx context.Context, job sdk.Job, folder string) (dictionary, error) {
+	d := dictionary{map[string]uint64{}, map[string][]string{}}
+	holders := map[string]map[string]bool{}
+	invalid, err := juman.ReadDictionary(ctx, folder, func(e juman.Entry) {
+		lemma := strings.Clone(text.Normalize(e.Lemma))
+		for note := range strings.FieldsSeq(e.Notes) {
 			for _, trait := range traitsIn(note) {
 				if holders[trait] == nil {
 					holders[trait] = map[string]bool{}
 				}
-				holders[trait][columns[lemmaColumn]] = true
+				holders[trait][lemma] = true
 			}
 		}
+		if _, seen := d.spellings[lemma]; !seen {
+			for _, spelling := range e.Spellings() {
+				d.spellings[lemma] = append(d.spellings[lemma], strings.Clone(text.Normalize(spelling)))
+			}
+		}
+	})
+	if err != nil {
+		return d, err
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	job.Unusable("dictionary rows that are not valid UTF-8", invalid)
+	if len(holders) == 0 {
+		return d, errors.New(folder + ": no CSV file here has JUMAN's semantic information in its 11th column; give the folder of mecab-jumandic's sources")
 	}
-	return nil
+	counts := map[string]int{}
+	for trait, lemmas := range holders {
+		counts[trait] = len(lemmas)
+	}
+	for bit, trait := range discourse.AppendByCount(nil, counts)[:min(traitCount, len(counts))] {
+		for lemma := range holders[trait] {
+			d.traits[lemma] |= 1 << bit
+		}
+	}
+	return d, nil
 }
 
 // traitsIn keeps of a note such as カテゴリ:人;組織・団体 what bears on the cases that a word takes or fills.

@@ -6,10 +6,10 @@ package plus
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
 )
@@ -18,34 +18,55 @@ import (
 const Name = "drgm-plus"
 
 // version counts the layouts of this variant's settings and arrays.
-const version = 1
+const version = 2
 
 type settings struct {
 	Schema discourse.Schema `json:"schema"`
 	Shape  shape            `json:"shape"`
 	// Relations lists the labels of dependencies, the commonest first.
 	Relations []string `json:"relations"`
+	// Calibration is fitted on the dev corpus, for each kind of link.
+	Calibration [linkKinds]calibration `json:"calibration,omitzero"`
 }
 
 type model struct {
 	settings   settings
 	vocabulary vocabulary
 	lexicon    lexicon
+	cache      *wordCache
 
 	params  *nn.Params
 	encoder encoder
 	finder  perceptron
 	parser  *parser // nil if the schema has no phrases
+	pruner  *pruner // may be nil
 	grid    grid
 }
 
-// Open loads a model where it lies.
+// Open loads a model, to run in int8.
 func Open(f *modelfile.File) (discourse.Model, error) {
 	m, err := loadTables(f)
 	if err != nil {
 		return nil, err
 	}
-	return m, m.build(nn.LoadParams(f))
+	weights, err := weightsOf(f)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.build(nn.LoadParams(weights)); err != nil {
+		return nil, err
+	}
+	m.params.Quantize()
+	m.cache = &wordCache{}
+	return m, nil
+}
+
+// weightsOf returns a model's weights in float32, as version 1 stores them.
+func weightsOf(f *modelfile.File) (*modelfile.File, error) {
+	if f.Version == 1 {
+		return f, nil
+	}
+	return learn.ExpandParams(f)
 }
 
 // loadTables returns a model that lacks only its network.
@@ -57,14 +78,18 @@ func loadTables(f *modelfile.File) (*model, error) {
 	ranks, ranksErr := modelfile.Get[uint8](f, "vocabulary.ranks")
 	lexicon, lexiconErr := loadLexicon(f)
 	m := &model{vocabulary: vocabulary{features, ranks}, lexicon: lexicon}
+	m.settings.Shape.Joint = mostJoint // which version 1 does not say
 	return m, cmp.Or(f.Settings(&m.settings), featuresErr, ranksErr, lexiconErr)
 }
 
 func (m *model) build(ps *nn.Params) error {
-	s := m.settings.Shape
-	m.params, m.encoder, m.grid = ps, newEncoder(ps, s, m.vocabulary, m.lexicon), newGrid(ps, s)
+	s, schema := m.settings.Shape, m.settings.Schema
+	m.params, m.encoder, m.grid = ps, newEncoder(ps, s, m.vocabulary, m.lexicon), newGrid(ps, s, len(schema.Roles), len(schema.Implied.Values))
 	m.finder = newPerceptron(ps, "finder", s.unitWidth(), 48, 2)
-	if m.settings.Schema.Phrases {
+	if s.Pruner > 0 {
+		m.pruner = newPruner(ps, s)
+	}
+	if schema.Phrases {
 		m.parser = newParser(ps, s, m.settings.Relations)
 	}
 	return ps.Err()
@@ -75,18 +100,18 @@ func (m *model) save(source sdk.Source) (*modelfile.File, error) {
 	modelfile.Put(f, "vocabulary.features", m.vocabulary.features.Data())
 	modelfile.Put(f, "vocabulary.ranks", m.vocabulary.ranks)
 	m.lexicon.save(f)
-	m.params.Save(f)
+	learn.SaveParams(f, m.params)
 	return f, f.SetSettings(m.settings)
 }
 
 func (m *model) Schema() discourse.Schema { return m.settings.Schema }
 
 func (m *model) Analyse(ctx context.Context, docs []*discourse.Document, find bool) error {
-	var s speller
+	r := wordReader{model: m}
 	var waiting []*passage
 	var total size
 	for _, d := range docs {
-		for p := range m.passages(&s, d) {
+		for p := range r.passages(d) {
 			if len(waiting) > 0 && !total.plus(p.size).fits(smallPass) {
 				if err := ctx.Err(); err != nil {
 					return err
@@ -101,10 +126,26 @@ func (m *model) Analyse(ctx context.Context, docs []*discourse.Document, find bo
 	return nil
 }
 
+// analyse encodes some passages together, which suits the recurrent layers, and then answers
+// for a few at a time, so that the grid's many matrices stay in the processor's cache.
 func (m *model) analyse(passages []*passage, find bool) {
-	t, b := nn.NewTape(), newBatch(passages)
+	t := nn.NewTape()
 	defer t.Release()
-	_, slots := m.run(t, b, find)
+	rest := m.encoder.encode(t, newBatch(passages), m.lexicon, m.cache)
+	for len(passages) > 0 {
+		n := 0
+		for words := 0; n < len(passages) && words < gridWords; n++ {
+			words += passages[n].words
+		}
+		b := newBatch(passages[:n])
+		var e encoding
+		e, rest = rest.split(b)
+		t.Scope(func() { m.answer(b, m.run(t, b, e, find)) })
+		passages = passages[n:]
+	}
+}
+
+func (m *model) answer(b *batch, scores scores) {
 	for _, s := range b.sentences {
 		if s.context {
 			continue
@@ -115,19 +156,19 @@ func (m *model) analyse(passages []*passage, find bool) {
 		s.Predicates = make([]discourse.Predicate, len(s.predicates))
 		for p, unit := range s.predicates {
 			s.Predicates[p].Word = candidate{s, unit}.word()
-			s.decide(p, slots)
+			m.decide(s, p, scores)
 		}
 	}
 }
 
-// run takes a batch through the network. In learning it adds every loss but the grid's.
-func (m *model) run(t *nn.Tape, b *batch, find bool) (firstRound, slots *nn.Matrix) {
-	e := m.encoder.encode(t, b, m.lexicon)
+// run takes an encoded batch through the rest of the network. In learning it adds every loss but the grid's.
+func (m *model) run(t *nn.Tape, b *batch, e encoding, find bool) scores {
 	if find {
 		m.findPredicates(t, b, e)
 	} else {
 		m.takePredicates(t, b, e)
 	}
+	m.pruner.listCandidates(t, b, e)
 	if m.parser != nil {
 		return m.grid.fill(t, b, e, m.parser.parse(t, b, e))
 	}
@@ -158,36 +199,5 @@ func (m *model) takePredicates(t *nn.Tape, b *batch, e encoding) {
 	}
 	if t.Learning() {
 		t.CrossEntropy(m.finder.apply(t, e.units), labels, finderWeight)
-	}
-}
-
-// A link raises F1 when its probability is over about half of that F1. These are the
-// least for a word of the predicate's sentence and of an earlier one.
-const leastScore, leastEarlierScore float32 = 0.42, 0.2
-
-// decide fills a predicate's slots, the surest first, and no two with one word.
-func (a *analysis) decide(predicate int, slots *nn.Matrix) {
-	type choice struct {
-		role int
-		discourse.Argument
-	}
-	p, choices := &a.Predicates[predicate], make([]choice, 0, 8)
-	for column, c := range a.candidates {
-		least := leastScore
-		if c.of != a {
-			least = leastEarlierScore
-		}
-		for role, score := range slots.Row(a.cell(predicate, column)) {
-			if score >= least && c.word() != p.Word {
-				choices = append(choices, choice{role, discourse.Argument{Word: c.word(), Score: score}})
-			}
-		}
-	}
-	slices.SortStableFunc(choices, func(x, y choice) int { return cmp.Compare(y.Score, x.Score) })
-	for _, c := range choices {
-		taken := slices.ContainsFunc(p.Slots[:], func(slot []discourse.Argument) bool { return slot != nil && slot[0].Word == c.Word })
-		if !taken && p.Slots[c.role] == nil {
-			p.Slots[c.role] = []discourse.Argument{c.Argument}
-		}
 	}
 }

@@ -1,6 +1,8 @@
 package plus
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -12,9 +14,9 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
-func untrained(t *testing.T, docs ...*sdk.Document) (*model, []*discourse.Document) {
+func untrained(t *testing.T, docs ...*sdk.Document) (*model, discourse.Corpus) {
 	t.Helper()
-	job := sdk.Job{Train: docs, Raw: docs, Options: sdk.Values{"width": "6"}}
+	job := sdk.Job{Train: docs, Raw: slices.Repeat(docs, 2), Options: sdk.Values{"width": "6"}}
 	run, err := train.NewRun(job)
 	if err != nil {
 		t.Fatal(err)
@@ -33,8 +35,14 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	m, corpus := untrained(t, sample.Corpus()...)
 	// The parser's choices are steps in the loss, so make them firm: every word a phrase, far from a tie.
 	m.parser.unitCut.Bias.Row(0)[1], m.parser.relation.Bias.Row(0)[0] = 3, 3
-	passages := slices.Collect(m.passages(&speller{}, corpus[0]))
-	if err := nn.CheckGradients(m.params, func(t *nn.Tape) { m.learn(t, passages) }); err != nil {
+	// A ReLU has a kink at zero, and no gradient below it. In a network this narrow, biases must keep these layers off both.
+	for i := range furtherWidth {
+		m.grid.furtherHidden.Bias.Row(0)[i] = float32(i%2) - 0.3
+	}
+	copy(m.grid.implied.hidden.Bias.Row(0), []float32{1, 1})
+	l := newLearner(m, corpus, sdk.Job{})
+	passages := []*passage{l.passages[0], l.passages[4]}
+	if err := nn.CheckGradients(m.params, func(t *nn.Tape) { l.learn(t, passages) }); err != nil {
 		t.Error(err)
 	}
 }
@@ -50,7 +58,7 @@ func TestPassagesAreBoundedAndAnswerForEachSentenceOnce(t *testing.T) {
 	} {
 		d := m.Schema().Read(sample.Document(marked))
 		next, work := 0, 0
-		for p := range m.passages(&speller{}, d) {
+		for p := range (&wordReader{model: m}).passages(d) {
 			if p.words > largestPass.words || p.cells > 4*largestPass.cells {
 				t.Fatalf("%s: a passage of %d words and %d cells", name, p.words, p.cells)
 			}
@@ -78,5 +86,34 @@ func TestTraitsIn(t *testing.T) {
 		if got := traitsIn(note); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", note, got, want)
 		}
+	}
+}
+
+func TestCalibrationRecoversTheTrueChances(t *testing.T) {
+	rng, truth := rand.New(rand.NewPCG(1, 2)), calibration{Stretch: -0.4, Shift: 0.3}
+	links := make([]judgement, 20_000)
+	for i := range links {
+		score := 1 - 0.6*rng.Float32()*rng.Float32()*rng.Float32()
+		links[i] = judgement{score, rng.Float32() < truth.apply(score)}
+	}
+	if got := fitCalibration(links); math.Abs(got.Stretch-truth.Stretch) > 0.05 || math.Abs(got.Shift-truth.Shift) > 0.1 {
+		t.Errorf("got %+v, want %+v", got, truth)
+	}
+	if got := fitCalibration(slices.Repeat([]judgement{{0.9, true}}, 200)).apply(0.9); !(0.9 < got && got < 1) {
+		t.Errorf("where every link is right, 0.9 becomes %v", got)
+	}
+}
+
+func TestCachedWordsGiveTheSameEncoding(t *testing.T) {
+	m, corpus := untrained(t, sample.Corpus()...)
+	encode := func() []float32 {
+		tape, r := nn.NewTape(), wordReader{model: m}
+		defer tape.Release()
+		return slices.Clone(m.encoder.encode(tape, newBatch(slices.Collect(r.passages(corpus.Documents[0]))), m.lexicon, m.cache).units.Data)
+	}
+	want := encode()
+	m.cache = &wordCache{}
+	if first, second := encode(), encode(); len(m.cache.all()) == 0 || !slices.Equal(first, want) || !slices.Equal(second, want) {
+		t.Errorf("with %d words cached, the encoding changed", len(m.cache.all()))
 	}
 }

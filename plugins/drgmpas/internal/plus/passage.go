@@ -1,11 +1,9 @@
 package plus
 
 import (
-	"hash/maphash"
 	"iter"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
-	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
 )
 
 const (
@@ -18,19 +16,12 @@ const (
 type sentence struct {
 	*discourse.Sentence
 	// first marks the sentence that opens its document.
-	first    bool
-	features []feature
-	// entries has each word's place in the lexicon, or -1.
-	entries []int32
-	units   []unit
+	first bool
+	words []*wordType
+	units []unit
 	// unitOf has each word's unit.
 	unitOf    []int
 	referents int
-}
-
-type feature struct {
-	nn.Term
-	kind byte
 }
 
 // A unit is a content word, its head, and the function words up to the next: roughly a base phrase.
@@ -42,34 +33,24 @@ type unit struct {
 	lemma uint64
 }
 
-var lemmaSeed = maphash.MakeSeed()
-
 // read makes the input of a document's sentence i. A given predicate heads a unit whatever its class.
-func (m *model) read(s *speller, d *discourse.Document, i int) *sentence {
+func (r *wordReader) read(d *discourse.Document, i int) *sentence {
 	source := &d.Sentences[i]
 	n := source.End - source.Start
 	in := &sentence{
 		Sentence: source, first: i == 0,
-		features: make([]feature, 0, 7*n), entries: make([]int32, n), units: make([]unit, 0, n*2/3), unitOf: make([]int, n),
+		words: make([]*wordType, n), units: make([]unit, 0, n*2/3), unitOf: make([]int, n),
 	}
 	predicates := source.Predicates
 	for at := range n {
 		word := source.Start + at
-		lemma := s.features(d, word, func(key []rune, weight float32) {
-			if id, ok := m.vocabulary.features.Lookup(key); ok {
-				in.features = append(in.features, feature{nn.Term{To: int32(at), From: int32(id), Weight: weight}, byte(key[0])})
-			}
-		})
-		in.entries[at] = -1
-		if entry, ok := m.lexicon.lemmas.Lookup(lemma); ok {
-			in.entries[at] = int32(entry)
-		}
-		rank := m.vocabulary.rankOf(s.classOf(d, word))
+		in.words[at] = r.typeOf(d, word)
+		rank := in.words[at].rank
 		if len(predicates) > 0 && predicates[0].Word == word {
 			rank, predicates = max(rank, contentWord), predicates[1:]
 		}
 		if rank != functionWord || at == 0 {
-			in.units = append(in.units, unit{head: at, content: rank != functionWord, referent: rank == referent, lemma: maphash.String(lemmaSeed, string(lemma))})
+			in.units = append(in.units, unit{head: at, content: rank != functionWord, referent: rank == referent, lemma: in.words[at].lemma})
 		}
 		if rank == referent {
 			in.referents++
@@ -98,6 +79,9 @@ func (s size) fits(limit size) bool { return s.words <= limit.words && s.cells <
 // share a pass only up to smallPass, past which nothing is gained.
 var largestPass, smallPass = size{1024, 16 << 10}, size{384, 6 << 10}
 
+// gridWords is about how many words go through the parser and the grid at once.
+const gridWords = 80
+
 // reach returns the last sentences of p that the next one can take an argument from, and how many referents they offer.
 func (p *passage) reach() (sentences []*sentence, referents int) {
 	from := len(p.sentences)
@@ -116,11 +100,11 @@ func (p *passage) sizeWith(s *sentence) size {
 func (p *passage) add(s *sentence) { p.size, p.sentences = p.sizeWith(s), append(p.sentences, s) }
 
 // passages cuts a document, by its own contents alone, into passages of bounded size.
-func (m *model) passages(s *speller, d *discourse.Document) iter.Seq[*passage] {
+func (r *wordReader) passages(d *discourse.Document) iter.Seq[*passage] {
 	return func(yield func(*passage) bool) {
 		p := &passage{}
 		for i := range d.Sentences {
-			next := m.read(s, d, i)
+			next := r.read(d, i)
 			if i > 0 && !p.sizeWith(next).fits(largestPass) {
 				if !yield(p) {
 					return

@@ -124,7 +124,7 @@ func countFeatures(docs []*discourse.Document) map[string]*usage {
 		for _, sentence := range d.Sentences {
 			for _, p := range sentence.Predicates {
 				uses[p.Word].predicates = 1
-				for _, a := range slices.Concat(p.Slots[:]...) {
+				for _, a := range p.Arguments {
 					uses[a.Word].arguments = 1
 				}
 			}

@@ -12,8 +12,8 @@ import (
 // The paper's batches are so small that more shards would cost more than they share.
 const shards = 2
 
-// A lesson is the training of one network.
-type lesson struct {
+// A stage is the training of one network.
+type stage struct {
 	name   string
 	params *nn.Params
 	// learn adds the loss of some sentences to a tape, times a weight.
@@ -40,41 +40,41 @@ func hidingChances(sentences []*sentence, words int, strength float64) []float64
 	return chances
 }
 
-func (l lesson) fit(ctx context.Context, run *train.Run, dev func(context.Context) (float64, error)) error {
-	adam := nn.NewAdam(l.params, l.rate)
-	adam.L2 = l.l2
+func (st stage) fit(ctx context.Context, run *train.Run, dev func(context.Context) (float64, error)) error {
+	adam := nn.NewAdam(st.params, st.rate)
+	adam.L2 = st.l2
 	_, err := adam.Fit(ctx, run, train.Stage[float32]{
-		Name: l.name, Epochs: l.epochs, Patience: l.patience, Dev: dev,
-		Epoch: func(ctx context.Context, e train.Epoch) (float64, error) { return l.epoch(ctx, e, adam) },
+		Name: st.name, Epochs: st.epochs, Patience: st.patience, Dev: dev,
+		Epoch: func(ctx context.Context, e train.Epoch) (float64, error) { return st.epoch(ctx, e, adam) },
 	})
 	return err
 }
 
 // epoch returns the mean loss of a sentence.
-func (l lesson) epoch(ctx context.Context, e train.Epoch, adam *nn.Adam) (loss float64, err error) {
-	order, done := l.draw(e.Rand), 0
-	for batch := range slices.Chunk(order, l.batch) {
+func (st stage) epoch(ctx context.Context, e train.Epoch, adam *nn.Adam) (loss float64, err error) {
+	order, done := st.draw(e.Rand), 0
+	for batch := range slices.Chunk(order, st.batch) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		if l.anneal {
-			adam.Rate = l.rate * (1 - float64((e.Number-1)*len(order)+done)/float64(l.epochs*len(order)))
+		if st.anneal {
+			adam.Rate = st.rate * (1 - float64((e.Number-1)*len(order)+done)/float64(st.epochs*len(order)))
 		}
-		parts := slices.Collect(slices.Chunk(batch, l.batch/shards))
-		loss += adam.Step(e.Rand, len(parts), func(shard int, t *nn.Tape) { l.learn(t, parts[shard], 1/float32(l.batch)) })
+		parts := slices.Collect(slices.Chunk(batch, st.batch/shards))
+		loss += adam.Step(e.Rand, len(parts), func(shard int, t *nn.Tape) { st.learn(t, parts[shard], 1/float32(st.batch)) })
 		done += len(batch)
 		e.Progress(done, len(order))
 	}
-	return loss * float64(l.batch) / float64(len(order)), nil
+	return loss * float64(st.batch) / float64(len(order)), nil
 }
 
 // draw returns copies of the sentences, shuffled, and with some words hidden.
-func (l lesson) draw(rng *rand.Rand) (order []*sentence) {
-	for _, i := range rng.Perm(len(l.sentences)) {
-		s := *l.sentences[i]
+func (st stage) draw(rng *rand.Rand) (order []*sentence) {
+	for _, i := range rng.Perm(len(st.sentences)) {
+		s := *st.sentences[i]
 		s.words = slices.Clone(s.words)
 		for j, word := range s.words {
-			if rng.Float64() < l.hidden[word] {
+			if rng.Float64() < st.hidden[word] {
 				s.words[j] = unknown
 			}
 		}
