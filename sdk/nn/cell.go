@@ -7,6 +7,8 @@ import "github.com/kaiseki-nlp/kaiseki/sdk/nn/internal/kernel"
 type cell interface {
 	// widths returns how many times as wide as h the gates and the state are.
 	widths() (gates, state int)
+	// predict takes the output h, and an LSTM's memory c, one step on. It gives the bits that forward does.
+	predict(h, c, x, gates []float32)
 	// forward fills next, and leaves in gates what backward needs.
 	forward(x, gates, prev, next []float32)
 	// backward fills dGates, which is zeros, and adds to dx and dPrev. It may spoil dNext.
@@ -19,6 +21,8 @@ type cell interface {
 type gruCell struct{}
 
 func (gruCell) widths() (gates, state int) { return 3, 2 }
+
+func (gruCell) predict(h, _, x, gates []float32) { kernel.GRU(h, x, gates) }
 
 func (gruCell) forward(x, gates, prev, next []float32) {
 	w := len(gates) / 3
@@ -66,6 +70,8 @@ func (gruCell) backward(gates, prev, next, dNext, dPrev, dGates, dx []float32) {
 type lstmCell struct{}
 
 func (lstmCell) widths() (gates, state int) { return 4, 3 }
+
+func (lstmCell) predict(h, c, x, gates []float32) { kernel.LSTM(h, c, x, gates) }
 
 func (lstmCell) forward(x, gates, prev, next []float32) {
 	w := len(gates) / 4

@@ -15,8 +15,8 @@ import (
 type Multiplier interface {
 	tensor.Engine
 	tensor.MatMuler
-	// AddMatMul adds a × b to c.
-	AddMatMul(a, b, c tensor.Tensor) error
+	// MatMulAdd sets c to a × b + addend. The addend is c itself, or one row for all the rows of c.
+	MatMulAdd(a, b, addend, c tensor.Tensor) error
 }
 
 // Engine is the [Multiplier] whose products run on this package's kernels. The zero Engine
@@ -33,48 +33,67 @@ func (e Engine) MatMul(a, b, c tensor.Tensor) error {
 	if !ok {
 		return e.StdEng.MatMul(a, b, c)
 	}
-	clear(out)
-	e.addProduct(out, left, right)
+	scratch := productScratches.Get().(*productScratch)
+	defer productScratches.Put(scratch)
+	if len(scratch.zeros) < right.Cols {
+		scratch.zeros = make([]float32, right.Cols)
+	}
+	e.multiply(out, left, right, kernel.View{Data: scratch.zeros}, scratch)
 	return nil
 }
 
-// AddMatMul adds a × b to c. They are float32 matrices, and either side may be a transposed or sliced view.
-func (e Engine) AddMatMul(a, b, c tensor.Tensor) error {
+// MatMulAdd implements [Multiplier]. Either side of the product may be a transposed or sliced view.
+func (e Engine) MatMulAdd(a, b, addend, c tensor.Tensor) error {
 	left, right, out, ok := viewsOf(a, b, c)
+	added := kernel.Dense(out, left.Rows, right.Cols)
+	if ok && addend != c {
+		added, ok = viewOf(addend)
+		ok, added.RowStride = ok && added.Rows == 1 && added.Cols == right.Cols && added.ColStride == 1, 0
+	}
 	if !ok {
 		return errors.New("nn: the operands of a product are not float32 matrices that fit")
 	}
-	e.addProduct(out, left, right)
+	scratch := productScratches.Get().(*productScratch)
+	defer productScratches.Put(scratch)
+	e.multiply(out, left, right, added, scratch)
 	return nil
 }
 
-// productScratch is the memory for the side of a product that has no lasting packed form.
+// productScratch is the memory for the operands that have no lasting form.
 type productScratch struct {
 	right kernel.Packed
 	left  kernel.Int8Rows
+	zeros []float32
 }
 
 var productScratches = sync.Pool{New: func() any { return new(productScratch) }}
 
-func (e Engine) addProduct(c []float32, a, b kernel.View) {
-	scratch := productScratches.Get().(*productScratch)
-	defer productScratches.Put(scratch)
+// multiply sets c to a × b + addend, which is c itself or has a row stride of 0.
+func (e Engine) multiply(c []float32, a, b, addend kernel.View, scratch *productScratch) {
 	var weights kernel.View
 	if p := e.weights; p != nil {
 		weights = kernel.Dense(p.data, p.rows, p.cols)
 	}
+	packed := &scratch.right
 	switch {
 	case b.Is(weights) && e.quantized && a.ColStride == 1:
-		kernel.AddMatMulInt8(c, a, e.weights.packings.quantized.of(b), &scratch.left)
+		kernel.MatMulAddInt8(c, a, e.weights.packings.quantized.of(b), addend, &scratch.left)
+		return
 	case b.Is(weights):
-		kernel.AddMatMul(c, a, e.weights.packings.plain.of(b))
+		packed = e.weights.packings.plain.of(b)
 	case b.Is(weights.T()):
-		kernel.AddMatMul(c, a, e.weights.packings.transposed.of(b))
+		packed = e.weights.packings.transposed.of(b)
 	default:
-		scratch.right.Pack(b)
-		kernel.AddMatMul(c, a, &scratch.right)
+		packed.Pack(b)
 	}
+	for row := 0; addend.RowStride == 0 && row < a.Rows; row++ {
+		copy(c[row*b.Cols:][:b.Cols], addend.Data)
+	}
+	kernel.AddMatMul(c, a, packed)
 }
+
+// addMatMul adds a × b to c.
+func addMatMul(e Multiplier, a, b, c *tensor.Dense) { must(e.MatMulAdd(a, b, c, c)) }
 
 // packings holds a matrix of weights in the forms that the kernels read, each made when first needed.
 type packings struct {

@@ -20,17 +20,17 @@ type plainEngine struct {
 
 func (e plainEngine) MatMul(a, b, c tensor.Tensor) error {
 	c.Zero()
-	return e.AddMatMul(a, b, c)
+	return e.MatMulAdd(a, b, c, c)
 }
 
-func (e plainEngine) AddMatMul(a, b, c tensor.Tensor) error {
+func (e plainEngine) MatMulAdd(a, b, addend, c tensor.Tensor) error {
 	at := func(t tensor.Tensor, i, j int) float32 {
 		value, _ := t.At(i, j)
 		return value.(float32)
 	}
 	for i := range c.Shape()[0] {
 		for j := range c.Shape()[1] {
-			sum := at(c, i, j)
+			sum := at(addend, i%addend.Shape()[0], j)
 			for k := range a.Shape()[1] {
 				sum += at(a, i, k) * at(b, k, j)
 				*e.count++

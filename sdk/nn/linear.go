@@ -36,10 +36,7 @@ func glorot(in, out int) float64 { return math.Sqrt(6 / float64(in+out)) }
 func (l Linear) Apply(t *Tape, x *Matrix) *Matrix {
 	mustFit(x.Cols == l.Weights.rows)
 	y := t.unset(x.Rows, l.Bias.cols)
-	for i := range y.Rows {
-		copy(y.Row(i), l.Bias.data)
-	}
-	l.Weights.addProduct(t, y.Data, x.Data, x.Rows)
+	l.Weights.setAffine(t, y.Data, x.Data, x.Rows, l.Bias)
 	t.recordProduct(y, x, l.Weights)
 	t.OnBackward(func() {
 		grad := t.gradOf(l.Bias)

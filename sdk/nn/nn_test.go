@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
@@ -49,6 +50,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		"mul":           plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Mul(x, t.Sigmoid(x)) }),
 		"concat":        plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Concat(x, t.Tanh(x)) }),
 		"stack":         plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Stack(x, t.Tanh(x)) }),
+		"pair products": plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.PairProducts(x, t.Tanh(x), lengths) }),
 		"gather":        plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix { return t.Gather(x, []int{7, -1, 2, 2}) }),
 		"add gathered": plain(func(t *nn.Tape, x *nn.Matrix) *nn.Matrix {
 			y := t.Add(x, x)
@@ -210,5 +212,19 @@ func TestGrowParamsKeepsWhatTheModelHas(t *testing.T) {
 	ps = nn.GrowParams(f, 2)
 	if ps.Matrix("w", 2, 1, 1); ps.Err() == nil {
 		t.Error("weights that shrink gave no error")
+	}
+}
+
+func TestLearningAndPredictingRunAlike(t *testing.T) {
+	ps := nn.NewParams(1)
+	words := ps.Embedding("words", 5, 5, 1)
+	for name, r := range map[string]nn.Recurrent{"gru": ps.GRU("g", 5, 19).Recurrent, "lstm": ps.LSTM("l", 5, 19)} {
+		run := func(tape *nn.Tape) []float32 { return r.Run(tape, words.Lookup(tape, ids), lengths, nn.Backward).Data }
+		want := run(nn.NewTape())
+		nn.NewAdam(ps, 0).Step(rand.New(rand.NewPCG(1, 1)), 1, func(_ int, tape *nn.Tape) {
+			if got := run(tape); !slices.Equal(got, want) {
+				t.Errorf("%s: learning gives %v, and predicting %v", name, got, want)
+			}
+		})
 	}
 }

@@ -40,24 +40,24 @@ func (p *Param) setProduct(t *Tape, y, x []float32, rows int) {
 	}
 }
 
-// addProduct adds x × p to y.
-func (p *Param) addProduct(t *Tape, y, x []float32, rows int) {
+// setAffine sets y to x × p + bias.
+func (p *Param) setAffine(t *Tape, y, x []float32, rows int, bias *Param) {
 	if rows > 0 {
-		must(p.engine().AddMatMul(t.left.set(x, rows, p.rows), p.tensor, t.result.set(y, rows, p.cols)))
+		must(p.engine().MatMulAdd(t.left.set(x, rows, p.rows), p.tensor, bias.tensor, t.result.set(y, rows, p.cols)))
 	}
 }
 
 // addInputGrad adds dy × pᵀ to dx.
 func (p *Param) addInputGrad(t *Tape, dx, dy []float32, rows int) {
 	if rows > 0 {
-		must(p.engine().AddMatMul(t.left.set(dy, rows, p.cols), t.right.setTransposed(p.data, p.rows, p.cols), t.result.set(dx, rows, p.rows)))
+		addMatMul(p.engine(), t.left.set(dy, rows, p.cols), t.right.setTransposed(p.data, p.rows, p.cols), t.result.set(dx, rows, p.rows))
 	}
 }
 
 // addWeightGrad adds xᵀ × dy to p's gradient.
 func (p *Param) addWeightGrad(t *Tape, x, dy []float32, rows int) {
 	if rows > 0 {
-		must(p.engine().AddMatMul(t.left.setTransposed(x, rows, p.rows), t.right.set(dy, rows, p.cols), t.result.set(t.gradOf(p), p.rows, p.cols)))
+		addMatMul(p.engine(), t.left.setTransposed(x, rows, p.rows), t.right.set(dy, rows, p.cols), t.result.set(t.gradOf(p), p.rows, p.cols))
 	}
 }
 

@@ -92,6 +92,10 @@ func (r Recurrent) RunProjected(t *Tape, x *Matrix, lengths []int, direction Dir
 
 func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 	mustFit(len(s.rows) == x.Rows && x.Cols == r.state.cols)
+	if !t.Learning() {
+		r.predict(t, x, y, s)
+		return
+	}
 	u := r.unroll(t, s)
 	for step := range s.steps() {
 		rows := s.at(step)
@@ -113,6 +117,23 @@ func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 		}
 	}
 	t.OnBackward(func() { r.backward(t, u, x, y) })
+}
+
+// predict keeps only the last state of each sequence, and changes it in place.
+func (r Recurrent) predict(t *Tape, x, y *Matrix, s schedule) {
+	h, c, gates := t.Zeros(s.sequences(), y.Cols), t.Zeros(s.sequences(), y.Cols), t.Zeros(s.sequences(), x.Cols)
+	for step := range s.steps() {
+		rows := s.at(step)
+		if step > 0 {
+			r.state.setProduct(t, gates.Data, h.Data, len(rows))
+		}
+		for i, row := range rows {
+			r.cell.predict(h.Row(i), c.Row(i), x.Row(row), gates.Row(i))
+		}
+		for i, row := range rows {
+			copy(y.Row(row), h.Row(i))
+		}
+	}
 }
 
 func (r Recurrent) backward(t *Tape, u unrolled, x, y *Matrix) {
@@ -137,7 +158,7 @@ func (r Recurrent) backward(t *Tape, u unrolled, x, y *Matrix) {
 			}
 		}
 	}
-	r.state.addWeightGrad(t, u.fed.Data[u.sequences*y.Cols:], u.gates.Grad[u.sequences*x.Cols:], x.Rows)
+	r.state.addWeightGrad(t, u.fed.Data[u.sequences()*y.Cols:], u.gates.Grad[u.sequences()*x.Cols:], x.Rows)
 }
 
 // A schedule lists the rows that each step reads. The longest sequences come first, so
@@ -176,44 +197,35 @@ func (s schedule) steps() int { return len(s.starts) - 1 }
 
 func (s schedule) at(step int) []int { return s.rows[s.starts[step]:s.starts[step+1]] }
 
-// unrolled holds the steps of one run. Each matrix starts with a row for every sequence,
-// its first state. In learning all the steps follow; in predicting they take turns with those rows.
+// sequences counts those that are not empty.
+func (s schedule) sequences() int { return s.starts[min(1, s.steps())] }
+
+// unrolled holds the steps of one run, for learning. Each matrix starts with a row for every sequence, its first state, and all the steps follow.
 type unrolled struct {
 	schedule
-	sequences int
-	keep      bool
 	// fed is the h that a step's gates see.
 	fed, gates, states *Matrix
 	mask               []float32
 }
 
 func (r Recurrent) unroll(t *Tape, s schedule) unrolled {
-	u := unrolled{schedule: s, keep: t.Learning()}
-	if s.steps() > 0 {
-		u.sequences = len(s.at(0))
-	}
-	rows, width := 2*u.sequences, r.state.rows
-	if u.keep {
-		rows = u.sequences + len(s.rows)
-	}
+	u, sequences := unrolled{schedule: s}, s.sequences()
+	rows, width := sequences+len(s.rows), r.state.rows
 	_, state := r.cell.widths()
 	u.fed, u.gates, u.states = t.unset(rows, width), t.unset(rows, r.state.cols), t.unset(rows, state*width)
-	clear(u.states.Data[:u.sequences*u.states.Cols])
+	clear(u.states.Data[:sequences*u.states.Cols])
 	// The first step is fed nothing, and so adds nothing to the weights' gradient.
-	clear(u.fed.Data[:min(rows, 2*u.sequences)*width])
-	if u.keep && r.StateDropout > 0 {
-		u.mask = t.dropoutMask(u.sequences*width, r.StateDropout)
+	clear(u.fed.Data[:2*sequences*width])
+	if r.StateDropout > 0 {
+		u.mask = t.dropoutMask(sequences*width, r.StateDropout)
 	}
 	return u
 }
 
 // place returns the first row of a step and of the one before.
 func (u unrolled) place(step int) (at, before int) {
-	switch {
-	case !u.keep:
-		return (step + 1) % 2 * u.sequences, step % 2 * u.sequences
-	case step == 0:
-		return u.sequences, 0
+	if step == 0 {
+		return u.sequences(), 0
 	}
-	return u.sequences + u.starts[step], u.sequences + u.starts[step-1]
+	return u.sequences() + u.starts[step], u.sequences() + u.starts[step-1]
 }

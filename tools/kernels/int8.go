@@ -10,7 +10,7 @@ import (
 
 // An int8 panel starts with 16 first sums and 16 steps. Then each 64 bytes hold four weights of each of its columns.
 const (
-	int8Signature = "func(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)"
+	int8Signature = "func(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)"
 	stepsOffset   = 64
 	headerBytes   = 128
 	groupBytes    = 64
@@ -18,16 +18,16 @@ const (
 
 func emitVNNITiles() {
 	for rows := 1; rows <= tileRows; rows++ {
-		new(avx2).function(fmt.Sprintf("vnniTile%d", rows), int8Signature, func() { emitInt8Tile(rows, true) })
+		new(x86).function(fmt.Sprintf("vnniTile%d", rows), int8Signature, func() { emitInt8Tile(rows, true) })
 	}
 }
 
-func (*avx2) int8Tile(rows int) { emitInt8Tile(rows, false) }
+func (*x86) int8Tile(rows int) { emitInt8Tile(rows, false) }
 
 // emitInt8Tile emits AVX2's int8 tile or, with vnni, the same for two panels at once. The sums are exact in both.
 func emitInt8Tile(rows int, vnni bool) {
-	c, a, aRow, steps := loadParam("c"), loadParam("a"), loadParam("aRow"), loadParam("steps")
-	cRow, header, groups, panel := loadStride("cRow"), loadParam("panel"), loadParam("groups"), build.GP64()
+	a, aRow := loadParam("a"), loadParam("aRow")
+	header, groups, panel := loadParam("panel"), loadParam("groups"), build.GP64()
 	build.LEAQ(operand.Mem{Base: header, Disp: headerBytes}, panel)
 	vector, size, second := build.YMM, 4*lanes, operand.Mem{Disp: 4 * lanes}
 	if vnni {
@@ -82,23 +82,25 @@ func emitInt8Tile(rows int, vnni bool) {
 	build.DECQ(groups)
 	build.JNZ(operand.LabelRef("step"))
 
+	c, cRow, addend, addendRow, steps := loadParam("c"), loadStride("cRow"), loadParam("addend"), loadStride("addendRow"), loadParam("steps")
 	for i := range sums {
 		step := vector()
 		build.VBROADCASTSS(operand.Mem{Base: steps, Disp: 4 * i}, step)
 		for j, columnSteps := range halves(header, stepsOffset) {
-			sum, cell := sums[i][j], operand.Mem{Base: c, Disp: j * size}
+			sum := sums[i][j]
 			build.VCVTDQ2PS(sum, sum)
 			build.VMULPS(columnSteps, sum, sum)
 			build.VMULPS(step, sum, sum)
-			build.VADDPS(cell, sum, sum)
-			build.VMOVUPS(sum, cell)
+			build.VADDPS(operand.Mem{Base: addend, Disp: j * size}, sum, sum)
+			build.VMOVUPS(sum, operand.Mem{Base: c, Disp: j * size})
 		}
 		build.ADDQ(cRow, c)
+		build.ADDQ(addendRow, addend)
 	}
 }
 
-// eachToBytes stores each value as an unsigned byte in which 128 is zero, eight at a time even past the end.
-func (m *avx2) eachToBytes(dst, x string, value func() reg.VecVirtual) {
+// eachToBytes stores each value as an unsigned byte in which 128 is zero, a whole register at a time even past the end.
+func (m *x86) eachToBytes(dst string, x part, value func() reg.VecVirtual) {
 	bytes, word, zeroPoint := build.Load(build.Param(dst).Base(), build.GP64()), build.GP32(), build.XMM()
 	build.MOVL(operand.U32(0x80808080), word)
 	build.VMOVD(word, zeroPoint)
@@ -106,11 +108,18 @@ func (m *avx2) eachToBytes(dst, x string, value func() reg.VecVirtual) {
 	m.each(func() {
 		v, packed := value(), build.XMM()
 		build.VCVTPS2DQ(v, v)
+		cell := operand.Mem{Base: bytes, Index: m.index, Scale: 1}
+		if m.wide {
+			build.VPMOVSDB(v, packed)
+			build.VPXOR(zeroPoint, packed, packed)
+			build.VMOVDQU(packed, cell)
+			return
+		}
 		build.VEXTRACTI128(operand.U8(1), v, packed)
 		build.VPACKSSDW(packed, v.AsX(), packed)
 		build.VPACKSSWB(packed, packed, packed)
 		build.VPXOR(zeroPoint, packed, packed)
-		build.VMOVQ(packed, operand.Mem{Base: bytes, Index: m.index, Scale: 1})
+		build.VMOVQ(packed, cell)
 	}, x)
 }
 
@@ -127,15 +136,15 @@ var (
 )
 
 // eachToBytes stores each value as a signed byte.
-func (m *neon) eachToBytes(dst, x string, value func() vector) {
-	m.emit("MOVD %s, R10", address(m.param(dst).Base()))
+func (m *neon) eachToBytes(dst string, x part, value func() vector) {
+	m.emit("MOVD %s, R14", address(m.param(dst).Base()))
 	m.each(func() {
 		v := m.encode(narrowToByte, m.encode(narrowToHalf, m.encode(roundToEven, value())))
-		m.emit("VMOV V%d.S[0], R11", int(v))
+		m.emit("VMOV V%d.S[0], R15", int(v))
 		if m.single {
-			m.emit("MOVB.P R11, 1(R10)")
+			m.emit("MOVB.P R15, 1(R14)")
 		} else {
-			m.emit("MOVW.P R11, 4(R10)")
+			m.emit("MOVW.P R15, 4(R14)")
 		}
 	}, x)
 }
@@ -179,13 +188,15 @@ func (m *neon) emitInt8Tile(rows int, dot bool) {
 	}
 	m.emit("SUB $1, R6")
 	m.emit("CBNZ R6, step")
+	m.emit("MOVD %s, R2", address(m.param("addend")))
+	m.emit("MOVD %s, R3", address(m.param("addendRow")))
 	m.emit("ADD $%d, R5", stepsOffset)
 	m.emit("VLD1 (R5), %s", four(panel))
 	for i := range vector(rows) {
 		m.emit("VLD1R.P 4(R4), [%v]", factors)
 		for j := range vector(4) {
 			sum := 4*i + j
-			m.emit("FMOVQ %d(R0), F%d", 16*int(j), int(low))
+			m.emit("FMOVQ %d(R2), F%d", 16*int(j), int(low))
 			m.encodeInto(sum, toFloat, sum)
 			m.encodeInto(sum, instructions[multiply], sum, panel+j)
 			m.encodeInto(sum, instructions[multiply], sum, factors)
@@ -193,5 +204,6 @@ func (m *neon) emitInt8Tile(rows int, dot bool) {
 		}
 		m.emit("VST1 %s, (R0)", four(4*i))
 		m.emit("ADD R1, R0")
+		m.emit("ADD R3<<2, R2")
 	}
 }

@@ -16,6 +16,23 @@ const (
 	and
 )
 
+// A part is a slice that a kernel takes or, from number 1 on, a further stretch of it as long as the kernel's first slice.
+type part struct {
+	slice  string
+	number int
+}
+
+// partsOf returns the first so many parts of a slice.
+func partsOf(slice string, count int) (parts []part) {
+	for number := range count {
+		parts = append(parts, part{slice, number})
+	}
+	return parts
+}
+
+// The slices that most kernels take.
+var dst, x, y, grad = part{slice: "dst"}, part{slice: "x"}, part{slice: "y"}, part{slice: "grad"}
+
 // A machine emits one processor's assembly. V is its vector register.
 type machine[V any] interface {
 	function(name, signature string, body func())
@@ -24,19 +41,20 @@ type machine[V any] interface {
 	tile(rows int)
 	// int8Tile is tile for rows and a panel of bytes. Its sums are exact, and are then scaled by the steps of their row and column.
 	int8Tile(rows int)
-	// each runs body over the slices, to the length of the first. It emits body twice, for whole
+	// each runs body over the parts, to the length of the first. It emits body twice, for whole
 	// registers and for the rest, so that a value gets the same instructions wherever it lies.
-	each(body func(), slices ...string)
+	each(body func(), parts ...part)
 	// eachToBytes is each over x, and stores the values in dst, rounded to even.
-	eachToBytes(dst, x string, value func() V)
-	load(slice string) V
-	store(slice string, v V)
+	eachToBytes(dst string, x part, value func() V)
+	load(part) V
+	store(part, V)
 
-	// scalar broadcasts a parameter, and constants each value of the array that one points to.
+	// scalar broadcasts a parameter, and the result of constants a value of the array that one points to.
 	scalar(param string) V
-	constants(param string, n int) []V
+	constants(param string) func(i int) V
 	zero() V
-	clone(V) V
+	// scoped returns a value, and frees the other registers that were taken to compute it.
+	scoped(value func() V) V
 	apply(op operation, a, b V) V
 	sqrt(V) V
 	// addProduct adds a * b to sum, with one rounding, and returns sum.
@@ -56,85 +74,77 @@ func emitKernels[V any](m machine[V]) {
 			"func(c *float32, cRow int, a *float32, aRow, aStep int, panel *float32, depth int)", func() { m.tile(rows) })
 		m.function(fmt.Sprintf("int8Tile%d", rows), int8Signature, func() { m.int8Tile(rows) })
 	}
-	addToDst := func(a, b V) { m.store("dst", m.addProduct(m.load("dst"), a, b)) }
+	addToDst := func(a, b V) { m.store(dst, m.addProduct(m.load(dst), a, b)) }
 	m.function("addScaledSIMD", "func(dst, x []float32, scale float32)", func() {
 		scale := m.scalar("scale")
-		m.each(func() { addToDst(m.load("x"), scale) }, "dst", "x")
+		m.each(func() { addToDst(m.load(x), scale) }, dst, x)
 	})
 	m.function("addProductSIMD", "func(dst, x, y []float32)", func() {
-		m.each(func() { addToDst(m.load("x"), m.load("y")) }, "dst", "x", "y")
+		m.each(func() { addToDst(m.load(x), m.load(y)) }, dst, x, y)
 	})
 	m.function("mulSIMD", "func(dst, x, y []float32)", func() {
-		m.each(func() { m.store("dst", m.apply(multiply, m.load("x"), m.load("y"))) }, "dst", "x", "y")
+		m.each(func() { m.store(dst, m.apply(multiply, m.load(x), m.load(y))) }, dst, x, y)
 	})
 	m.function("dotSIMD", "func(x, y []float32) float32", func() {
 		sums := m.zero()
-		m.each(func() { m.addProduct(sums, m.load("x"), m.load("y")) }, "x", "y")
+		m.each(func() { m.addProduct(sums, m.load(x), m.load(y)) }, x, y)
 		m.returnSum(sums)
-	})
-	m.function("largestSIMD", "func(x []float32) float32", func() {
-		zero, most := m.zero(), m.zero()
-		m.each(func() {
-			x := m.load("x")
-			m.raise(most, m.apply(maximum, x, m.apply(subtract, zero, x)))
-		}, "x")
-		m.returnMax(most)
-	})
-	m.function("roundSIMD", "func(dst []uint8, x []float32, scale float32)", func() {
-		scale := m.scalar("scale")
-		m.eachToBytes("dst", "x", func() V { return m.apply(multiply, m.load("x"), scale) })
 	})
 	m.function("addSlopeSIMD", "func(dst, grad, y []float32, low, high float32)", func() {
 		low, high := m.scalar("low"), m.scalar("high")
 		m.each(func() {
-			y := m.load("y")
-			addToDst(m.load("grad"), m.apply(multiply, m.apply(subtract, high, y), m.apply(subtract, y, low)))
-		}, "dst", "grad", "y")
+			value := m.load(y)
+			addToDst(m.load(grad), m.apply(multiply, m.apply(subtract, high, value), m.apply(subtract, value, low)))
+		}, dst, grad, y)
 	})
 	m.function("reluSIMD", "func(dst, x []float32)", func() {
 		zero := m.zero()
-		m.each(func() { m.store("dst", m.apply(maximum, zero, m.load("x"))) }, "dst", "x")
+		m.each(func() { m.store(dst, m.apply(maximum, zero, m.load(x))) }, dst, x)
 	})
 	m.function("addWherePositiveSIMD", "func(dst, grad, y []float32)", func() {
 		zero := m.zero()
 		m.each(func() {
-			passed := m.apply(and, m.apply(greater, m.load("y"), zero), m.load("grad"))
-			m.store("dst", m.apply(add, passed, m.load("dst")))
-		}, "dst", "grad", "y")
+			passed := m.apply(and, m.apply(greater, m.load(y), zero), m.load(grad))
+			m.store(dst, m.apply(add, passed, m.load(dst)))
+		}, dst, grad, y)
 	})
-	m.function("squashSIMD", "func(dst, x []float32, curve *[12]float32)", func() { squash(m) })
+	m.function("squashSIMD", "func(dst, x []float32, curve *[12]float32)", func() {
+		curve := m.constants("curve")
+		m.each(func() { m.store(dst, squash(m, curve, m.load(x))) }, dst, x)
+	})
+	emitPredictionKernels(m, "SIMD")
 	m.function("adamSIMD", "func(weights, grad, mean, square []float32, step *[7]float32)", func() { adam(m) })
 }
 
 // squash reads the fields of a curve by their places.
-func squash[V any](m machine[V]) {
-	curve := m.constants("curve", 12)
-	low, high, shift, odd, even := curve[0], curve[1], curve[2], curve[3:8], curve[8:]
-	m.each(func() {
-		x := m.apply(minimum, high, m.apply(maximum, low, m.load("x")))
-		square := m.apply(multiply, x, x)
-		polynomial := func(coefficients []V) V {
-			y := coefficients[0]
-			for _, c := range coefficients[1:] {
-				y = m.addProduct(m.clone(c), y, square)
+func squash[V any](m machine[V], curve func(i int) V, input V) V {
+	const low, high, shift, odd, even, end = 0, 1, 2, 3, 8, 12
+	return m.scoped(func() V {
+		held := m.apply(minimum, curve(high), m.apply(maximum, curve(low), input))
+		square := m.apply(multiply, held, held)
+		polynomial := func(from, to int) V {
+			sum := curve(from)
+			for i := from + 1; i < to; i++ {
+				sum = m.addProduct(curve(i), sum, square)
 			}
-			return y
+			return sum
 		}
-		m.store("dst", m.apply(add, m.apply(divide, m.apply(multiply, polynomial(odd), x), polynomial(even)), shift))
-	}, "dst", "x")
+		return m.apply(add, m.apply(divide, m.apply(multiply, polynomial(odd, even), held), polynomial(even, end)), curve(shift))
+	})
 }
 
 // adam reads the fields of an AdamStep by their places.
 func adam[V any](m machine[V]) {
-	step, zero := m.constants("step", 7), m.zero()
-	scale, l2, meanRate, squareRate, epsilon, keep := step[0], step[1], step[2], step[3], step[4], step[6]
-	descent := m.apply(subtract, zero, step[5])
+	step, zero := m.constants("step"), m.zero()
+	scale, l2, meanRate, squareRate, epsilon, keep := step(0), step(1), step(2), step(3), step(4), step(6)
+	descent := m.apply(subtract, zero, step(5))
+	weights, means, squares := part{slice: "weights"}, part{slice: "mean"}, part{slice: "square"}
 	m.each(func() {
-		weights, mean, square := m.load("weights"), m.load("mean"), m.load("square")
-		grad := m.addProduct(m.apply(multiply, m.load("grad"), scale), l2, weights)
-		m.store("mean", m.addProduct(mean, meanRate, m.apply(subtract, grad, mean)))
-		m.store("square", m.addProduct(square, squareRate, m.addProduct(m.apply(subtract, zero, square), grad, grad)))
+		weight, mean, square := m.load(weights), m.load(means), m.load(squares)
+		g := m.addProduct(m.apply(multiply, m.load(grad), scale), l2, weight)
+		m.store(means, m.addProduct(mean, meanRate, m.apply(subtract, g, mean)))
+		m.store(squares, m.addProduct(square, squareRate, m.addProduct(m.apply(subtract, zero, square), g, g)))
 		change := m.apply(divide, mean, m.apply(add, m.sqrt(square), epsilon))
-		m.store("weights", m.addProduct(m.apply(multiply, weights, keep), descent, change))
-	}, "weights", "grad", "mean", "square")
+		m.store(weights, m.addProduct(m.apply(multiply, weight, keep), descent, change))
+	}, weights, grad, means, squares)
 }

@@ -1,5 +1,5 @@
 // Command kernels writes the AVX2 and NEON assembly of sdk/nn, from one description of each
-// kernel, and the AVX-512 and SDOT forms of the matrix products. Run it with `go generate ./sdk/nn/...`.
+// kernel, and the AVX-512 and SDOT forms of the busiest. Run it with `go generate ./sdk/nn/...`.
 package main
 
 import (
@@ -19,6 +19,7 @@ func main() {
 		build.ConstraintExpr("!purego")
 		emitWideTiles()
 		emitVNNITiles()
+		emitPredictionKernels(&x86{wide: true}, "Wide")
 		build.Generate()
 		return
 	}

@@ -25,7 +25,7 @@ type neon struct {
 	used vector
 
 	// The loop being emitted: the register of each slice, and whether it takes one value at a time.
-	bases  map[string]int
+	bases  map[part]int
 	single bool
 }
 
@@ -50,13 +50,7 @@ func (m *neon) fresh() vector {
 
 func (m *neon) param(name string) gotypes.Component { return m.signature.Params().Lookup(name) }
 
-func address(c gotypes.Component) string {
-	basic, err := c.Resolve()
-	if err != nil {
-		log.Fatal(err)
-	}
-	return basic.Addr.Asm()
-}
+func address(c gotypes.Component) string { return place(c).Asm() }
 
 func (m *neon) function(name, signature string, body func()) {
 	parsed, err := gotypes.ParseSignature(signature)
@@ -101,12 +95,15 @@ func (m *neon) tile(rows int) {
 	}
 }
 
-func (m *neon) each(body func(), slices ...string) {
-	m.emit("MOVD %s, R0", address(m.param(slices[0]).Len()))
-	m.bases = map[string]int{}
-	for i, name := range slices {
-		m.bases[name] = i + 1
-		m.emit("MOVD %s, R%d", address(m.param(name).Base()), i+1)
+func (m *neon) each(body func(), parts ...part) {
+	m.emit("MOVD %s, R0", address(m.param(parts[0].slice).Len()))
+	m.bases = map[part]int{}
+	for i, p := range parts {
+		if m.bases[p] = i + 1; p.number == 0 {
+			m.emit("MOVD %s, R%d", address(m.param(p.slice).Base()), i+1)
+		} else {
+			m.emit("ADD R0<<2, R%d, R%d", i, i+1)
+		}
 	}
 	loop := func(name, next string, values int) {
 		defer func(used vector) { m.used = used }(m.used)
@@ -115,7 +112,7 @@ func (m *neon) each(body func(), slices ...string) {
 		m.emit("CMP $%d, R0", values)
 		m.emit("BLT %s", next)
 		body()
-		for i := range slices {
+		for i := range parts {
 			m.emit("ADD $%d, R%d", 4*values, i+1)
 		}
 		m.emit("SUB $%d, R0", values)
@@ -134,14 +131,14 @@ func (m *neon) move() string {
 	return "FMOVQ"
 }
 
-func (m *neon) load(slice string) vector {
+func (m *neon) load(p part) vector {
 	v := m.fresh()
-	m.emit("%s (R%d), F%d", m.move(), m.bases[slice], int(v))
+	m.emit("%s (R%d), F%d", m.move(), m.bases[p], int(v))
 	return v
 }
 
-func (m *neon) store(slice string, v vector) {
-	m.emit("%s F%d, (R%d)", m.move(), int(v), m.bases[slice])
+func (m *neon) store(p part, v vector) {
+	m.emit("%s F%d, (R%d)", m.move(), int(v), m.bases[p])
 }
 
 func (m *neon) scalar(param string) vector {
@@ -151,14 +148,21 @@ func (m *neon) scalar(param string) vector {
 	return v
 }
 
-func (m *neon) constants(param string, n int) []vector {
-	m.emit("MOVD %s, R0", address(m.param(param)))
-	values := make([]vector, n)
-	for i := range values {
-		values[i] = m.fresh()
-		m.emit("VLD1R.P 4(R0), [%v]", values[i])
+func (m *neon) constants(param string) func(i int) vector {
+	m.emit("MOVD %s, R14", address(m.param(param)))
+	return func(i int) vector {
+		v := m.fresh()
+		m.emit("ADD $%d, R14, R15", 4*i)
+		m.emit("VLD1R (R15), [%v]", v)
+		return v
 	}
-	return values
+}
+
+func (m *neon) scoped(value func() vector) vector {
+	kept := m.fresh()
+	m.emit("VMOV V%d.B16, V%d.B16", int(value()), int(kept))
+	m.used = kept + 1
+	return kept
 }
 
 // An instruction is one that Go's assembler may have no name for.
@@ -199,12 +203,6 @@ func (m *neon) sqrt(x vector) vector { return m.encode(squareRoot, x) }
 func (m *neon) zero() vector {
 	v := m.fresh()
 	m.emit("VEOR V%[1]d.B16, V%[1]d.B16, V%[1]d.B16", int(v))
-	return v
-}
-
-func (m *neon) clone(x vector) vector {
-	v := m.fresh()
-	m.emit("VMOV V%d.B16, V%d.B16", int(x), int(v))
 	return v
 }
 

@@ -10,7 +10,7 @@ import (
 
 func emitWideTiles() {
 	for rows := 1; rows <= tileRows; rows++ {
-		new(avx2).function(fmt.Sprintf("wideTile%d", rows),
+		new(x86).function(fmt.Sprintf("wideTile%d", rows),
 			"func(c *float32, cRow int, a *float32, aRow, aStep int, panel *float32, panelStep, depth int)", func() { emitTile(rows, true) })
 	}
 }

@@ -29,19 +29,19 @@ func tileSIMD(rows int, c *float32, cRow int, a *float32, aRow, aStep int, panel
 	}
 }
 
-func int8TileSIMD(rows int, c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int) {
+func int8TileSIMD(rows int, c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int) {
 	switch rows {
 	case 1:
-		int8Tile1(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile1(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	case 2:
-		int8Tile2(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile2(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	case 3:
-		int8Tile3(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile3(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	case 4:
-		int8Tile4(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile4(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	case 5:
-		int8Tile5(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile5(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	default:
-		int8Tile6(c, cRow, a, aRow, steps, panel, groups)
+		int8Tile6(c, cRow, addend, addendRow, a, aRow, steps, panel, groups)
 	}
 }

@@ -57,7 +57,9 @@ func (p *PackedInt8) Pack(b View) {
 		}
 		panel, j := p.panel(col), col%panelWidth
 		h := header(panel)
-		h.steps[j] = quantize(rounded, column, maxWeight)
+		most := largest(column)
+		h.steps[j] = most / maxWeight
+		round(rounded, column, maxWeight/most)
 		for row := range column {
 			weight := int8(rounded[row] - zeroPoint)
 			panel[headerBytes+row/groupDepth*groupBytes+j*groupDepth+row%groupDepth] = weight
@@ -66,26 +68,41 @@ func (p *PackedInt8) Pack(b View) {
 	}
 }
 
-// padded returns how many bytes quantize may write for n values.
-func padded(n int) int { return (n + 7) / 8 * 8 }
+// padded returns how many bytes round may write for n values.
+func padded(n int) int { return (n + 15) / 16 * 16 }
 
-// quantize rounds x to whole steps from -most to most, adds the zero point, and returns the step.
-func quantize(dst []uint8, x []float32, most float32) float32 {
+// largest returns the greatest magnitude, and never 0.
+func largest(x []float32) float32 {
+	most := float32(0)
+	switch {
+	case useSIMD && useWide:
+		most = largestWide(x)
+	case useSIMD:
+		most = largestSIMD(x)
+	default:
+		for _, v := range x {
+			most = max(most, v, -v)
+		}
+	}
+	if most > tiny {
+		return most
+	}
+	return tiny
+}
+
+// round sets dst to scale * x, rounded to even, plus the zero point.
+func round(dst []uint8, x []float32, scale float32) {
 	dst = dst[:padded(len(x))]
-	if useSIMD {
-		largest := max(largestSIMD(x), tiny)
-		roundSIMD(dst, x, most/largest)
-		return largest / most
+	switch {
+	case useSIMD && useWide:
+		roundWide(dst, x, scale)
+	case useSIMD:
+		roundSIMD(dst, x, scale)
+	default:
+		for i, v := range x {
+			dst[i] = uint8(int8(math.RoundToEven(float64(v*scale)))) + zeroPoint
+		}
 	}
-	largest := float32(tiny)
-	for _, v := range x {
-		largest = max(largest, v, -v)
-	}
-	scale := most / largest
-	for i, v := range x {
-		dst[i] = uint8(int8(math.RoundToEven(float64(v*scale)))) + zeroPoint
-	}
-	return largest / most
 }
 
 // Int8Rows is memory for the left side of a product once it is rounded. Its zero value is ready.
@@ -94,39 +111,50 @@ type Int8Rows struct {
 	steps [blockRows]float32
 }
 
-// AddMatMulInt8 adds a × b to c, whose rows lie end to end, as do the values of each row of a. Each row of a is
-// rounded to steps of its own. The result has the same bits on every processor.
-func AddMatMulInt8(c []float32, a View, b *PackedInt8, scratch *Int8Rows) {
-	if a.Cols != b.rows || a.ColStride != 1 {
+// round fills r with some rows of a, from top on, stride bytes apart.
+func (r *Int8Rows) round(a View, top, height, stride int) {
+	// In two loops, no row waits for its own division.
+	for i := range height {
+		r.steps[i] = largest(a.Data[(top+i)*a.RowStride:][:a.Cols])
+	}
+	for i, most := range r.steps[:height] {
+		r.steps[i] = most / maxInput
+		round(r.data[i*stride:], a.Data[(top+i)*a.RowStride:][:a.Cols], maxInput/most)
+	}
+}
+
+// MatMulAddInt8 sets c to a × b + addend. The rows of c lie end to end, as do the values of each row of a and of addend, which
+// may be c. Each row of a is rounded to steps of its own. The result has the same bits on every processor.
+func MatMulAddInt8(c []float32, a View, b *PackedInt8, addend View, scratch *Int8Rows) {
+	if a.Cols != b.rows || a.Cols == 0 || a.ColStride != 1 {
 		panic("nn: the sides of a matrix product do not fit")
 	}
-	if a.Rows == 0 || a.Cols == 0 || b.cols == 0 {
+	if a.Rows == 0 || b.cols == 0 {
 		return
 	}
 	// The assembly checks no bounds.
-	_ = c[a.Rows*b.cols-1]
+	_, _ = c[a.Rows*b.cols-1], addend.Data[(a.Rows-1)*addend.RowStride+b.cols-1]
 	stride, groups := padded(a.Cols), b.groups()
 	scratch.data = slices.Grow(scratch.data[:0], blockRows*stride)[:blockRows*stride]
 	for top := 0; top < a.Rows; top += blockRows {
 		height := min(blockRows, a.Rows-top)
-		for i := range height {
-			scratch.steps[i] = quantize(scratch.data[i*stride:], a.Data[(top+i)*a.RowStride:][:a.Cols], maxInput)
-		}
+		scratch.round(a, top, height, stride)
 		for col := 0; col < b.cols; col += panelWidth {
 			fast := useSIMD && useFastInt8 && col+fastInt8Panels*panelWidth <= b.cols
 			panel := b.panel(col)
 			for row := 0; row < height; {
 				rows := nextTile(height - row)
-				out, left, steps := c[(top+row)*b.cols+col:], scratch.data[row*stride:], scratch.steps[row:]
+				out, added := c[(top+row)*b.cols+col:], addend.Data[(top+row)*addend.RowStride+col:]
+				left, steps := scratch.data[row*stride:], scratch.steps[row:]
 				switch {
 				case fast:
-					fastInt8Tile(rows, &out[0], b.cols, &left[0], stride, &steps[0], &panel[0], groups)
+					fastInt8Tile(rows, &out[0], b.cols, &added[0], addend.RowStride, &left[0], stride, &steps[0], &panel[0], groups)
 				case col+panelWidth <= b.cols:
-					int8Tile(rows, out, b.cols, left, stride, steps, panel, groups)
+					int8Tile(rows, out, b.cols, added, addend.RowStride, left, stride, steps, panel, groups)
 				default:
 					var full fullTile
-					full.load(out, rows, b.cols-col, b.cols)
-					int8Tile(rows, full[:], panelWidth, left, stride, steps, panel, groups)
+					full.load(added, rows, b.cols-col, addend.RowStride)
+					int8Tile(rows, full[:], panelWidth, full[:], panelWidth, left, stride, steps, panel, groups)
 					full.store(out, rows, b.cols-col, b.cols)
 				}
 				row += rows
@@ -138,10 +166,10 @@ func AddMatMulInt8(c []float32, a View, b *PackedInt8, scratch *Int8Rows) {
 	}
 }
 
-// int8Tile adds the product of some rounded rows and one panel to 16 columns of c.
-func int8Tile(rows int, c []float32, cRow int, a []uint8, aRow int, steps []float32, panel []int8, groups int) {
+// int8Tile sets 16 columns of c to those of addend plus the product of some rounded rows and one panel.
+func int8Tile(rows int, c []float32, cRow int, addend []float32, addendRow int, a []uint8, aRow int, steps []float32, panel []int8, groups int) {
 	if useSIMD {
-		int8TileSIMD(rows, &c[0], cRow, &a[0], aRow, &steps[0], &panel[0], groups)
+		int8TileSIMD(rows, &c[0], cRow, &addend[0], addendRow, &a[0], aRow, &steps[0], &panel[0], groups)
 		return
 	}
 	h := header(panel)
@@ -157,7 +185,7 @@ func int8Tile(rows int, c []float32, cRow int, a []uint8, aRow int, steps []floa
 		}
 		for j, sum := range sums {
 			// The outer conversion keeps the compiler from fusing the product with the sum.
-			c[i*cRow+j] += float32(float32(sum) * h.steps[j] * steps[i])
+			c[i*cRow+j] = addend[i*addendRow+j] + float32(float32(sum)*h.steps[j]*steps[i])
 		}
 	}
 }

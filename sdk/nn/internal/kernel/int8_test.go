@@ -8,13 +8,13 @@ import (
 	"testing"
 )
 
-// eachInt8Path calls do with each int8 tile that this processor can run.
-func eachInt8Path(do func(name string)) {
-	defer func(simd, fast bool) { useSIMD, useFastInt8 = simd, fast }(useSIMD, useFastInt8)
-	if useSIMD && useFastInt8 {
+// eachProcessor calls do with each set of kernels that this processor can run.
+func eachProcessor(do func(name string)) {
+	defer func(simd, wide, fast bool) { useSIMD, useWide, useFastInt8 = simd, wide, fast }(useSIMD, useWide, useFastInt8)
+	if useSIMD && (useWide || useFastInt8) {
 		do("fast")
 	}
-	if useFastInt8 = false; useSIMD {
+	if useWide, useFastInt8 = false, false; useSIMD {
 		do("simd")
 	}
 	useSIMD = false
@@ -47,15 +47,16 @@ func TestInt8TilesGiveTheBitsOfTheirDefinition(t *testing.T) {
 				}
 			}
 		}
-		want := slices.Clone(start)
+		// Every other trial adds one row to all, as a bias is.
+		want, addend := slices.Clone(start), View{random(rng, m*n), m, n, trial % 2 * n, 1}
 		for cell := range m * n {
-			want[cell] += roundedProduct(a[cell/n*k:][:k], columns[cell%n*k:][:k])
+			want[cell] = addend.Data[cell/n*addend.RowStride+cell%n] + roundedProduct(a[cell/n*k:][:k], columns[cell%n*k:][:k])
 		}
-		eachInt8Path(func(name string) {
+		eachProcessor(func(name string) {
 			var packed PackedInt8
 			packed.Pack(Dense(columns, n, k).T())
 			got := slices.Clone(start)
-			AddMatMulInt8(got, Dense(a, m, k), &packed, &Int8Rows{data: slices.Repeat([]uint8{77}, 4096)})
+			MatMulAddInt8(got, Dense(a, m, k), &packed, addend, &Int8Rows{data: slices.Repeat([]uint8{77}, 4096)})
 			checkClose(t, fmt.Sprintf("%s, %d×%d×%d", name, m, k, n), got, want, 0)
 		})
 	}
@@ -78,6 +79,8 @@ func BenchmarkProduct(b *testing.B) {
 	var scratch Int8Rows
 	floats.Pack(w)
 	bytes.Pack(w)
-	measure("float32", func() { AddMatMul(y, x, &floats) })
-	eachInt8Path(func(name string) { measure("int8/"+name, func() { AddMatMulInt8(y, x, &bytes, &scratch) }) })
+	eachProcessor(func(name string) {
+		measure("float32/"+name, func() { AddMatMul(y, x, &floats) })
+		measure("int8/"+name, func() { MatMulAddInt8(y, x, &bytes, Dense(y, m, n), &scratch) })
+	})
 }

@@ -8,37 +8,37 @@ package kernel
 func tile1SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile1(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func tile2SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile2(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func tile3SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile3(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func tile4SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile4(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func tile5SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile5(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func tile6SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
 
 //go:noescape
-func int8Tile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func int8Tile6(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
 func addScaledSIMD(dst []float32, x []float32, scale float32)
@@ -53,12 +53,6 @@ func mulSIMD(dst []float32, x []float32, y []float32)
 func dotSIMD(x []float32, y []float32) float32
 
 //go:noescape
-func largestSIMD(x []float32) float32
-
-//go:noescape
-func roundSIMD(dst []uint8, x []float32, scale float32)
-
-//go:noescape
 func addSlopeSIMD(dst []float32, grad []float32, y []float32, low float32, high float32)
 
 //go:noescape
@@ -69,6 +63,18 @@ func addWherePositiveSIMD(dst []float32, grad []float32, y []float32)
 
 //go:noescape
 func squashSIMD(dst []float32, x []float32, curve *[12]float32)
+
+//go:noescape
+func largestSIMD(x []float32) float32
+
+//go:noescape
+func roundSIMD(dst []uint8, x []float32, scale float32)
+
+//go:noescape
+func lstmSIMD(h []float32, c []float32, x []float32, gates []float32, curves *[24]float32)
+
+//go:noescape
+func gruSIMD(h []float32, x []float32, gates []float32, curves *[24]float32)
 
 //go:noescape
 func adamSIMD(weights []float32, grad []float32, mean []float32, square []float32, step *[7]float32)

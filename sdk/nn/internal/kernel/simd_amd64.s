@@ -56,47 +56,51 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile1(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile1(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), DX
-	MOVQ     cRow+8(FP), BX
-	SHLQ     $0x02, BX
-	MOVQ     panel+40(FP), SI
-	MOVQ     groups+48(FP), DI
-	LEAQ     128(SI), R8
-	VMOVUPS  (SI), Y0
-	VMOVUPS  32(SI), Y1
+TEXT ·int8Tile1(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), CX
+	MOVQ     groups+64(FP), DX
+	LEAQ     128(CX), BX
+	VMOVUPS  (CX), Y0
+	VMOVUPS  32(CX), Y1
 	VPCMPEQW Y0, Y0, Y2
 	VPSRLW   $0x0f, Y2, Y2
 
 step:
-	VBROADCASTSS (CX), Y3
-	VPMADDUBSW   (R8), Y3, Y4
+	VBROADCASTSS (AX), Y3
+	VPMADDUBSW   (BX), Y3, Y4
 	VPMADDWD     Y2, Y4, Y4
 	VPADDD       Y4, Y0, Y0
-	VPMADDUBSW   32(R8), Y3, Y3
+	VPMADDUBSW   32(BX), Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VPADDD       Y3, Y1, Y1
-	ADDQ         $0x04, CX
-	ADDQ         $0x40, R8
-	DECQ         DI
+	ADDQ         $0x04, AX
+	ADDQ         $0x40, BX
+	DECQ         DX
 	JNZ          step
-	VBROADCASTSS (DX), Y2
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y2
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(SI), Y0, Y0
+	VMULPS       64(CX), Y0, Y0
 	VMULPS       Y2, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(SI), Y1, Y1
+	VMULPS       96(CX), Y1, Y1
 	VMULPS       Y2, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         BX, AX
+	ADDQ         DX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
@@ -143,68 +147,73 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile2(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile2(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), BX
-	MOVQ     cRow+8(FP), SI
-	SHLQ     $0x02, SI
-	MOVQ     panel+40(FP), DI
-	MOVQ     groups+48(FP), R8
-	LEAQ     128(DI), R9
-	VMOVUPS  (DI), Y0
-	VMOVUPS  32(DI), Y1
-	VMOVUPS  (DI), Y2
-	VMOVUPS  32(DI), Y3
+TEXT ·int8Tile2(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), DX
+	MOVQ     groups+64(FP), BX
+	LEAQ     128(DX), SI
+	VMOVUPS  (DX), Y0
+	VMOVUPS  32(DX), Y1
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
 	VPCMPEQW Y0, Y0, Y4
 	VPSRLW   $0x0f, Y4, Y4
 
 step:
-	VBROADCASTSS (CX), Y5
-	VPMADDUBSW   (R9), Y5, Y6
+	VBROADCASTSS (AX), Y5
+	VPMADDUBSW   (SI), Y5, Y6
 	VPMADDWD     Y4, Y6, Y6
 	VPADDD       Y6, Y0, Y0
-	VPMADDUBSW   32(R9), Y5, Y5
+	VPMADDUBSW   32(SI), Y5, Y5
 	VPMADDWD     Y4, Y5, Y5
 	VPADDD       Y5, Y1, Y1
-	VBROADCASTSS (CX)(DX*1), Y5
-	VPMADDUBSW   (R9), Y5, Y6
+	VBROADCASTSS (AX)(CX*1), Y5
+	VPMADDUBSW   (SI), Y5, Y6
 	VPMADDWD     Y4, Y6, Y6
 	VPADDD       Y6, Y2, Y2
-	VPMADDUBSW   32(R9), Y5, Y5
+	VPMADDUBSW   32(SI), Y5, Y5
 	VPMADDWD     Y4, Y5, Y5
 	VPADDD       Y5, Y3, Y3
-	ADDQ         $0x04, CX
-	ADDQ         $0x40, R9
-	DECQ         R8
+	ADDQ         $0x04, AX
+	ADDQ         $0x40, SI
+	DECQ         BX
 	JNZ          step
-	VBROADCASTSS (BX), Y4
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y4
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(DI), Y0, Y0
+	VMULPS       64(DX), Y0, Y0
 	VMULPS       Y4, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(DI), Y1, Y1
+	VMULPS       96(DX), Y1, Y1
 	VMULPS       Y4, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 4(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 4(DI), Y0
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       64(DI), Y2, Y2
+	VMULPS       64(DX), Y2, Y2
 	VMULPS       Y0, Y2, Y2
-	VADDPS       (AX), Y2, Y2
+	VADDPS       (BX), Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       96(DI), Y3, Y3
+	VMULPS       96(DX), Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       32(AX), Y3, Y3
+	VADDPS       32(BX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
@@ -260,89 +269,95 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile3(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile3(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), BX
-	MOVQ     cRow+8(FP), SI
-	SHLQ     $0x02, SI
-	MOVQ     panel+40(FP), DI
-	MOVQ     groups+48(FP), R8
-	LEAQ     128(DI), R9
-	VMOVUPS  (DI), Y0
-	VMOVUPS  32(DI), Y1
-	VMOVUPS  (DI), Y2
-	VMOVUPS  32(DI), Y3
-	VMOVUPS  (DI), Y4
-	VMOVUPS  32(DI), Y5
+TEXT ·int8Tile3(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), DX
+	MOVQ     groups+64(FP), BX
+	LEAQ     128(DX), SI
+	VMOVUPS  (DX), Y0
+	VMOVUPS  32(DX), Y1
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  (DX), Y4
+	VMOVUPS  32(DX), Y5
 	VPCMPEQW Y0, Y0, Y6
 	VPSRLW   $0x0f, Y6, Y6
 
 step:
-	VBROADCASTSS (CX), Y7
-	VPMADDUBSW   (R9), Y7, Y8
+	VBROADCASTSS (AX), Y7
+	VPMADDUBSW   (SI), Y7, Y8
 	VPMADDWD     Y6, Y8, Y8
 	VPADDD       Y8, Y0, Y0
-	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDUBSW   32(SI), Y7, Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y1, Y1
-	VBROADCASTSS (CX)(DX*1), Y7
-	VPMADDUBSW   (R9), Y7, Y8
+	VBROADCASTSS (AX)(CX*1), Y7
+	VPMADDUBSW   (SI), Y7, Y8
 	VPMADDWD     Y6, Y8, Y8
 	VPADDD       Y8, Y2, Y2
-	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDUBSW   32(SI), Y7, Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y3, Y3
-	VBROADCASTSS (CX)(DX*2), Y7
-	VPMADDUBSW   (R9), Y7, Y8
+	VBROADCASTSS (AX)(CX*2), Y7
+	VPMADDUBSW   (SI), Y7, Y8
 	VPMADDWD     Y6, Y8, Y8
 	VPADDD       Y8, Y4, Y4
-	VPMADDUBSW   32(R9), Y7, Y7
+	VPMADDUBSW   32(SI), Y7, Y7
 	VPMADDWD     Y6, Y7, Y7
 	VPADDD       Y7, Y5, Y5
-	ADDQ         $0x04, CX
-	ADDQ         $0x40, R9
-	DECQ         R8
+	ADDQ         $0x04, AX
+	ADDQ         $0x40, SI
+	DECQ         BX
 	JNZ          step
-	VBROADCASTSS (BX), Y6
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y6
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(DI), Y0, Y0
+	VMULPS       64(DX), Y0, Y0
 	VMULPS       Y6, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(DI), Y1, Y1
+	VMULPS       96(DX), Y1, Y1
 	VMULPS       Y6, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 4(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 4(DI), Y0
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       64(DI), Y2, Y2
+	VMULPS       64(DX), Y2, Y2
 	VMULPS       Y0, Y2, Y2
-	VADDPS       (AX), Y2, Y2
+	VADDPS       (BX), Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       96(DI), Y3, Y3
+	VMULPS       96(DX), Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       32(AX), Y3, Y3
+	VADDPS       32(BX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 8(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       64(DI), Y4, Y4
+	VMULPS       64(DX), Y4, Y4
 	VMULPS       Y0, Y4, Y4
-	VADDPS       (AX), Y4, Y4
+	VADDPS       (BX), Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       96(DI), Y5, Y5
+	VMULPS       96(DX), Y5, Y5
 	VMULPS       Y0, Y5, Y5
-	VADDPS       32(AX), Y5, Y5
+	VADDPS       32(BX), Y5, Y5
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
@@ -410,113 +425,120 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile4(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile4(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), BX
-	MOVQ     cRow+8(FP), SI
-	SHLQ     $0x02, SI
-	MOVQ     panel+40(FP), DI
-	MOVQ     groups+48(FP), R8
-	LEAQ     128(DI), R9
-	VMOVUPS  (DI), Y0
-	VMOVUPS  32(DI), Y1
-	VMOVUPS  (DI), Y2
-	VMOVUPS  32(DI), Y3
-	VMOVUPS  (DI), Y4
-	VMOVUPS  32(DI), Y5
-	VMOVUPS  (DI), Y6
-	VMOVUPS  32(DI), Y7
+TEXT ·int8Tile4(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), DX
+	MOVQ     groups+64(FP), BX
+	LEAQ     128(DX), SI
+	VMOVUPS  (DX), Y0
+	VMOVUPS  32(DX), Y1
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  (DX), Y4
+	VMOVUPS  32(DX), Y5
+	VMOVUPS  (DX), Y6
+	VMOVUPS  32(DX), Y7
 	VPCMPEQW Y0, Y0, Y8
 	VPSRLW   $0x0f, Y8, Y8
-	LEAQ     (CX)(DX*2), R10
-	ADDQ     DX, R10
+	LEAQ     (AX)(CX*2), DI
+	ADDQ     CX, DI
 
 step:
-	VBROADCASTSS (CX), Y9
-	VPMADDUBSW   (R9), Y9, Y10
+	VBROADCASTSS (AX), Y9
+	VPMADDUBSW   (SI), Y9, Y10
 	VPMADDWD     Y8, Y10, Y10
 	VPADDD       Y10, Y0, Y0
-	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDUBSW   32(SI), Y9, Y9
 	VPMADDWD     Y8, Y9, Y9
 	VPADDD       Y9, Y1, Y1
-	VBROADCASTSS (CX)(DX*1), Y9
-	VPMADDUBSW   (R9), Y9, Y10
+	VBROADCASTSS (AX)(CX*1), Y9
+	VPMADDUBSW   (SI), Y9, Y10
 	VPMADDWD     Y8, Y10, Y10
 	VPADDD       Y10, Y2, Y2
-	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDUBSW   32(SI), Y9, Y9
 	VPMADDWD     Y8, Y9, Y9
 	VPADDD       Y9, Y3, Y3
-	VBROADCASTSS (CX)(DX*2), Y9
-	VPMADDUBSW   (R9), Y9, Y10
+	VBROADCASTSS (AX)(CX*2), Y9
+	VPMADDUBSW   (SI), Y9, Y10
 	VPMADDWD     Y8, Y10, Y10
 	VPADDD       Y10, Y4, Y4
-	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDUBSW   32(SI), Y9, Y9
 	VPMADDWD     Y8, Y9, Y9
 	VPADDD       Y9, Y5, Y5
-	VBROADCASTSS (R10), Y9
-	VPMADDUBSW   (R9), Y9, Y10
+	VBROADCASTSS (DI), Y9
+	VPMADDUBSW   (SI), Y9, Y10
 	VPMADDWD     Y8, Y10, Y10
 	VPADDD       Y10, Y6, Y6
-	VPMADDUBSW   32(R9), Y9, Y9
+	VPMADDUBSW   32(SI), Y9, Y9
 	VPMADDWD     Y8, Y9, Y9
 	VPADDD       Y9, Y7, Y7
-	ADDQ         $0x04, CX
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R8
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, DI
+	ADDQ         $0x40, SI
+	DECQ         BX
 	JNZ          step
-	VBROADCASTSS (BX), Y8
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y8
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(DI), Y0, Y0
+	VMULPS       64(DX), Y0, Y0
 	VMULPS       Y8, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(DI), Y1, Y1
+	VMULPS       96(DX), Y1, Y1
 	VMULPS       Y8, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 4(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 4(DI), Y0
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       64(DI), Y2, Y2
+	VMULPS       64(DX), Y2, Y2
 	VMULPS       Y0, Y2, Y2
-	VADDPS       (AX), Y2, Y2
+	VADDPS       (BX), Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       96(DI), Y3, Y3
+	VMULPS       96(DX), Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       32(AX), Y3, Y3
+	VADDPS       32(BX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 8(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       64(DI), Y4, Y4
+	VMULPS       64(DX), Y4, Y4
 	VMULPS       Y0, Y4, Y4
-	VADDPS       (AX), Y4, Y4
+	VADDPS       (BX), Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       96(DI), Y5, Y5
+	VMULPS       96(DX), Y5, Y5
 	VMULPS       Y0, Y5, Y5
-	VADDPS       32(AX), Y5, Y5
+	VADDPS       32(BX), Y5, Y5
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 12(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 12(DI), Y0
 	VCVTDQ2PS    Y6, Y6
-	VMULPS       64(DI), Y6, Y6
+	VMULPS       64(DX), Y6, Y6
 	VMULPS       Y0, Y6, Y6
-	VADDPS       (AX), Y6, Y6
+	VADDPS       (BX), Y6, Y6
 	VMOVUPS      Y6, (AX)
 	VCVTDQ2PS    Y7, Y7
-	VMULPS       96(DI), Y7, Y7
+	VMULPS       96(DX), Y7, Y7
 	VMULPS       Y0, Y7, Y7
-	VADDPS       32(AX), Y7, Y7
+	VADDPS       32(BX), Y7, Y7
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
@@ -593,134 +615,142 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile5(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile5(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), BX
-	MOVQ     cRow+8(FP), SI
-	SHLQ     $0x02, SI
-	MOVQ     panel+40(FP), DI
-	MOVQ     groups+48(FP), R8
-	LEAQ     128(DI), R9
-	VMOVUPS  (DI), Y0
-	VMOVUPS  32(DI), Y1
-	VMOVUPS  (DI), Y2
-	VMOVUPS  32(DI), Y3
-	VMOVUPS  (DI), Y4
-	VMOVUPS  32(DI), Y5
-	VMOVUPS  (DI), Y6
-	VMOVUPS  32(DI), Y7
-	VMOVUPS  (DI), Y8
-	VMOVUPS  32(DI), Y9
+TEXT ·int8Tile5(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), DX
+	MOVQ     groups+64(FP), BX
+	LEAQ     128(DX), SI
+	VMOVUPS  (DX), Y0
+	VMOVUPS  32(DX), Y1
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  (DX), Y4
+	VMOVUPS  32(DX), Y5
+	VMOVUPS  (DX), Y6
+	VMOVUPS  32(DX), Y7
+	VMOVUPS  (DX), Y8
+	VMOVUPS  32(DX), Y9
 	VPCMPEQW Y0, Y0, Y10
 	VPSRLW   $0x0f, Y10, Y10
-	LEAQ     (CX)(DX*2), R10
-	ADDQ     DX, R10
+	LEAQ     (AX)(CX*2), DI
+	ADDQ     CX, DI
 
 step:
-	VBROADCASTSS (CX), Y11
-	VPMADDUBSW   (R9), Y11, Y12
+	VBROADCASTSS (AX), Y11
+	VPMADDUBSW   (SI), Y11, Y12
 	VPMADDWD     Y10, Y12, Y12
 	VPADDD       Y12, Y0, Y0
-	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDUBSW   32(SI), Y11, Y11
 	VPMADDWD     Y10, Y11, Y11
 	VPADDD       Y11, Y1, Y1
-	VBROADCASTSS (CX)(DX*1), Y11
-	VPMADDUBSW   (R9), Y11, Y12
+	VBROADCASTSS (AX)(CX*1), Y11
+	VPMADDUBSW   (SI), Y11, Y12
 	VPMADDWD     Y10, Y12, Y12
 	VPADDD       Y12, Y2, Y2
-	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDUBSW   32(SI), Y11, Y11
 	VPMADDWD     Y10, Y11, Y11
 	VPADDD       Y11, Y3, Y3
-	VBROADCASTSS (CX)(DX*2), Y11
-	VPMADDUBSW   (R9), Y11, Y12
+	VBROADCASTSS (AX)(CX*2), Y11
+	VPMADDUBSW   (SI), Y11, Y12
 	VPMADDWD     Y10, Y12, Y12
 	VPADDD       Y12, Y4, Y4
-	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDUBSW   32(SI), Y11, Y11
 	VPMADDWD     Y10, Y11, Y11
 	VPADDD       Y11, Y5, Y5
-	VBROADCASTSS (R10), Y11
-	VPMADDUBSW   (R9), Y11, Y12
+	VBROADCASTSS (DI), Y11
+	VPMADDUBSW   (SI), Y11, Y12
 	VPMADDWD     Y10, Y12, Y12
 	VPADDD       Y12, Y6, Y6
-	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDUBSW   32(SI), Y11, Y11
 	VPMADDWD     Y10, Y11, Y11
 	VPADDD       Y11, Y7, Y7
-	VBROADCASTSS (R10)(DX*1), Y11
-	VPMADDUBSW   (R9), Y11, Y12
+	VBROADCASTSS (DI)(CX*1), Y11
+	VPMADDUBSW   (SI), Y11, Y12
 	VPMADDWD     Y10, Y12, Y12
 	VPADDD       Y12, Y8, Y8
-	VPMADDUBSW   32(R9), Y11, Y11
+	VPMADDUBSW   32(SI), Y11, Y11
 	VPMADDWD     Y10, Y11, Y11
 	VPADDD       Y11, Y9, Y9
-	ADDQ         $0x04, CX
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R8
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, DI
+	ADDQ         $0x40, SI
+	DECQ         BX
 	JNZ          step
-	VBROADCASTSS (BX), Y10
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y10
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(DI), Y0, Y0
+	VMULPS       64(DX), Y0, Y0
 	VMULPS       Y10, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(DI), Y1, Y1
+	VMULPS       96(DX), Y1, Y1
 	VMULPS       Y10, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 4(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 4(DI), Y0
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       64(DI), Y2, Y2
+	VMULPS       64(DX), Y2, Y2
 	VMULPS       Y0, Y2, Y2
-	VADDPS       (AX), Y2, Y2
+	VADDPS       (BX), Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       96(DI), Y3, Y3
+	VMULPS       96(DX), Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       32(AX), Y3, Y3
+	VADDPS       32(BX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 8(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       64(DI), Y4, Y4
+	VMULPS       64(DX), Y4, Y4
 	VMULPS       Y0, Y4, Y4
-	VADDPS       (AX), Y4, Y4
+	VADDPS       (BX), Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       96(DI), Y5, Y5
+	VMULPS       96(DX), Y5, Y5
 	VMULPS       Y0, Y5, Y5
-	VADDPS       32(AX), Y5, Y5
+	VADDPS       32(BX), Y5, Y5
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 12(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 12(DI), Y0
 	VCVTDQ2PS    Y6, Y6
-	VMULPS       64(DI), Y6, Y6
+	VMULPS       64(DX), Y6, Y6
 	VMULPS       Y0, Y6, Y6
-	VADDPS       (AX), Y6, Y6
+	VADDPS       (BX), Y6, Y6
 	VMOVUPS      Y6, (AX)
 	VCVTDQ2PS    Y7, Y7
-	VMULPS       96(DI), Y7, Y7
+	VMULPS       96(DX), Y7, Y7
 	VMULPS       Y0, Y7, Y7
-	VADDPS       32(AX), Y7, Y7
+	VADDPS       32(BX), Y7, Y7
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 16(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Y0
 	VCVTDQ2PS    Y8, Y8
-	VMULPS       64(DI), Y8, Y8
+	VMULPS       64(DX), Y8, Y8
 	VMULPS       Y0, Y8, Y8
-	VADDPS       (AX), Y8, Y8
+	VADDPS       (BX), Y8, Y8
 	VMOVUPS      Y8, (AX)
 	VCVTDQ2PS    Y9, Y9
-	VMULPS       96(DI), Y9, Y9
+	VMULPS       96(DX), Y9, Y9
 	VMULPS       Y0, Y9, Y9
-	VADDPS       32(AX), Y9, Y9
+	VADDPS       32(BX), Y9, Y9
 	VMOVUPS      Y9, 32(AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
@@ -806,189 +836,197 @@ step:
 	VZEROUPPER
 	RET
 
-// func int8Tile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+// func int8Tile6(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 // Requires: AVX, AVX2
-TEXT ·int8Tile6(SB), NOSPLIT, $0-56
-	MOVQ     c+0(FP), AX
-	MOVQ     a+16(FP), CX
-	MOVQ     aRow+24(FP), DX
-	MOVQ     steps+32(FP), BX
-	MOVQ     cRow+8(FP), SI
-	SHLQ     $0x02, SI
-	MOVQ     panel+40(FP), DI
-	MOVQ     groups+48(FP), R8
-	LEAQ     128(DI), R9
-	VMOVUPS  (DI), Y0
-	VMOVUPS  32(DI), Y1
-	VMOVUPS  (DI), Y2
-	VMOVUPS  32(DI), Y3
-	VMOVUPS  (DI), Y4
-	VMOVUPS  32(DI), Y5
-	VMOVUPS  (DI), Y6
-	VMOVUPS  32(DI), Y7
-	VMOVUPS  (DI), Y8
-	VMOVUPS  32(DI), Y9
-	VMOVUPS  (DI), Y10
-	VMOVUPS  32(DI), Y11
+TEXT ·int8Tile6(SB), NOSPLIT, $0-72
+	MOVQ     a+32(FP), AX
+	MOVQ     aRow+40(FP), CX
+	MOVQ     panel+56(FP), DX
+	MOVQ     groups+64(FP), BX
+	LEAQ     128(DX), SI
+	VMOVUPS  (DX), Y0
+	VMOVUPS  32(DX), Y1
+	VMOVUPS  (DX), Y2
+	VMOVUPS  32(DX), Y3
+	VMOVUPS  (DX), Y4
+	VMOVUPS  32(DX), Y5
+	VMOVUPS  (DX), Y6
+	VMOVUPS  32(DX), Y7
+	VMOVUPS  (DX), Y8
+	VMOVUPS  32(DX), Y9
+	VMOVUPS  (DX), Y10
+	VMOVUPS  32(DX), Y11
 	VPCMPEQW Y0, Y0, Y12
 	VPSRLW   $0x0f, Y12, Y12
-	LEAQ     (CX)(DX*2), R10
-	ADDQ     DX, R10
+	LEAQ     (AX)(CX*2), DI
+	ADDQ     CX, DI
 
 step:
-	VBROADCASTSS (CX), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (AX), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y0, Y0
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y1, Y1
-	VBROADCASTSS (CX)(DX*1), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (AX)(CX*1), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y2, Y2
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y3, Y3
-	VBROADCASTSS (CX)(DX*2), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (AX)(CX*2), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y4, Y4
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y5, Y5
-	VBROADCASTSS (R10), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (DI), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y6, Y6
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y7, Y7
-	VBROADCASTSS (R10)(DX*1), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (DI)(CX*1), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y8, Y8
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y9, Y9
-	VBROADCASTSS (R10)(DX*2), Y13
-	VPMADDUBSW   (R9), Y13, Y14
+	VBROADCASTSS (DI)(CX*2), Y13
+	VPMADDUBSW   (SI), Y13, Y14
 	VPMADDWD     Y12, Y14, Y14
 	VPADDD       Y14, Y10, Y10
-	VPMADDUBSW   32(R9), Y13, Y13
+	VPMADDUBSW   32(SI), Y13, Y13
 	VPMADDWD     Y12, Y13, Y13
 	VPADDD       Y13, Y11, Y11
-	ADDQ         $0x04, CX
-	ADDQ         $0x04, R10
-	ADDQ         $0x40, R9
-	DECQ         R8
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, DI
+	ADDQ         $0x40, SI
+	DECQ         BX
 	JNZ          step
-	VBROADCASTSS (BX), Y12
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         addend+16(FP), BX
+	MOVQ         addendRow+24(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         steps+48(FP), DI
+	VBROADCASTSS (DI), Y12
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       64(DI), Y0, Y0
+	VMULPS       64(DX), Y0, Y0
 	VMULPS       Y12, Y0, Y0
-	VADDPS       (AX), Y0, Y0
+	VADDPS       (BX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       96(DI), Y1, Y1
+	VMULPS       96(DX), Y1, Y1
 	VMULPS       Y12, Y1, Y1
-	VADDPS       32(AX), Y1, Y1
+	VADDPS       32(BX), Y1, Y1
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 4(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 4(DI), Y0
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       64(DI), Y2, Y2
+	VMULPS       64(DX), Y2, Y2
 	VMULPS       Y0, Y2, Y2
-	VADDPS       (AX), Y2, Y2
+	VADDPS       (BX), Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       96(DI), Y3, Y3
+	VMULPS       96(DX), Y3, Y3
 	VMULPS       Y0, Y3, Y3
-	VADDPS       32(AX), Y3, Y3
+	VADDPS       32(BX), Y3, Y3
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 8(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       64(DI), Y4, Y4
+	VMULPS       64(DX), Y4, Y4
 	VMULPS       Y0, Y4, Y4
-	VADDPS       (AX), Y4, Y4
+	VADDPS       (BX), Y4, Y4
 	VMOVUPS      Y4, (AX)
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       96(DI), Y5, Y5
+	VMULPS       96(DX), Y5, Y5
 	VMULPS       Y0, Y5, Y5
-	VADDPS       32(AX), Y5, Y5
+	VADDPS       32(BX), Y5, Y5
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 12(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 12(DI), Y0
 	VCVTDQ2PS    Y6, Y6
-	VMULPS       64(DI), Y6, Y6
+	VMULPS       64(DX), Y6, Y6
 	VMULPS       Y0, Y6, Y6
-	VADDPS       (AX), Y6, Y6
+	VADDPS       (BX), Y6, Y6
 	VMOVUPS      Y6, (AX)
 	VCVTDQ2PS    Y7, Y7
-	VMULPS       96(DI), Y7, Y7
+	VMULPS       96(DX), Y7, Y7
 	VMULPS       Y0, Y7, Y7
-	VADDPS       32(AX), Y7, Y7
+	VADDPS       32(BX), Y7, Y7
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 16(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Y0
 	VCVTDQ2PS    Y8, Y8
-	VMULPS       64(DI), Y8, Y8
+	VMULPS       64(DX), Y8, Y8
 	VMULPS       Y0, Y8, Y8
-	VADDPS       (AX), Y8, Y8
+	VADDPS       (BX), Y8, Y8
 	VMOVUPS      Y8, (AX)
 	VCVTDQ2PS    Y9, Y9
-	VMULPS       96(DI), Y9, Y9
+	VMULPS       96(DX), Y9, Y9
 	VMULPS       Y0, Y9, Y9
-	VADDPS       32(AX), Y9, Y9
+	VADDPS       32(BX), Y9, Y9
 	VMOVUPS      Y9, 32(AX)
-	ADDQ         SI, AX
-	VBROADCASTSS 20(BX), Y0
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VBROADCASTSS 20(DI), Y0
 	VCVTDQ2PS    Y10, Y10
-	VMULPS       64(DI), Y10, Y10
+	VMULPS       64(DX), Y10, Y10
 	VMULPS       Y0, Y10, Y10
-	VADDPS       (AX), Y10, Y10
+	VADDPS       (BX), Y10, Y10
 	VMOVUPS      Y10, (AX)
 	VCVTDQ2PS    Y11, Y11
-	VMULPS       96(DI), Y11, Y11
+	VMULPS       96(DX), Y11, Y11
 	VMULPS       Y0, Y11, Y11
-	VADDPS       32(AX), Y11, Y11
+	VADDPS       32(BX), Y11, Y11
 	VMOVUPS      Y11, 32(AX)
-	ADDQ         SI, AX
+	ADDQ         CX, AX
+	ADDQ         SI, BX
 	VZEROUPPER
 	RET
 
 // func addScaledSIMD(dst []float32, x []float32, scale float32)
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, FMA3
 TEXT ·addScaledSIMD(SB), NOSPLIT, $0-52
-	MOVSS        scale+48(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         dst_len+8(FP), BX
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         x_base+24(FP), BX
 	XORQ         AX, AX
-	SUBQ         $0x08, BX
+	SUBQ         $0x08, CX
 	JL           rest
 
 whole:
-	VMOVUPS     (DX)(AX*4), Y1
-	VMOVUPS     (CX)(AX*4), Y2
+	VMOVUPS     (BX)(AX*4), Y1
+	VMOVUPS     (DX)(AX*4), Y2
 	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, (CX)(AX*4)
+	VMOVUPS     Y2, (DX)(AX*4)
 	ADDQ        $0x08, AX
-	SUBQ        $0x08, BX
+	SUBQ        $0x08, CX
 	JGE         whole
 
 rest:
-	NEGQ        BX
-	CMPQ        BX, $0x08
+	NEGQ        CX
+	CMPQ        CX, $0x08
 	JE          done
 	LEAQ        masks<>+0(SB), SI
-	VMOVUPS     (SI)(BX*4), Y1
-	VMASKMOVPS  (DX)(AX*4), Y1, Y2
-	VMASKMOVPS  (CX)(AX*4), Y1, Y3
+	VMOVUPS     (SI)(CX*4), Y1
+	VMASKMOVPS  (BX)(AX*4), Y1, Y2
+	VMASKMOVPS  (DX)(AX*4), Y1, Y3
 	VFMADD231PS Y2, Y0, Y3
-	VMASKMOVPS  Y3, Y1, (CX)(AX*4)
+	VMASKMOVPS  Y3, Y1, (DX)(AX*4)
 
 done:
 	VZEROUPPER
@@ -997,35 +1035,35 @@ done:
 // func addProductSIMD(dst []float32, x []float32, y []float32)
 // Requires: AVX, FMA3
 TEXT ·addProductSIMD(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ y_base+48(FP), BX
-	MOVQ dst_len+8(FP), SI
+	MOVQ dst_len+8(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
 	XORQ AX, AX
-	SUBQ $0x08, SI
+	SUBQ $0x08, CX
 	JL   rest
 
 whole:
-	VMOVUPS     (DX)(AX*4), Y0
-	VMOVUPS     (BX)(AX*4), Y1
-	VMOVUPS     (CX)(AX*4), Y2
+	VMOVUPS     (BX)(AX*4), Y0
+	VMOVUPS     (SI)(AX*4), Y1
+	VMOVUPS     (DX)(AX*4), Y2
 	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (CX)(AX*4)
+	VMOVUPS     Y2, (DX)(AX*4)
 	ADDQ        $0x08, AX
-	SUBQ        $0x08, SI
+	SUBQ        $0x08, CX
 	JGE         whole
 
 rest:
-	NEGQ        SI
-	CMPQ        SI, $0x08
+	NEGQ        CX
+	CMPQ        CX, $0x08
 	JE          done
 	LEAQ        masks<>+0(SB), DI
-	VMOVUPS     (DI)(SI*4), Y0
-	VMASKMOVPS  (DX)(AX*4), Y0, Y1
-	VMASKMOVPS  (BX)(AX*4), Y0, Y2
-	VMASKMOVPS  (CX)(AX*4), Y0, Y3
+	VMOVUPS     (DI)(CX*4), Y0
+	VMASKMOVPS  (BX)(AX*4), Y0, Y1
+	VMASKMOVPS  (SI)(AX*4), Y0, Y2
+	VMASKMOVPS  (DX)(AX*4), Y0, Y3
 	VFMADD231PS Y1, Y2, Y3
-	VMASKMOVPS  Y3, Y0, (CX)(AX*4)
+	VMASKMOVPS  Y3, Y0, (DX)(AX*4)
 
 done:
 	VZEROUPPER
@@ -1034,65 +1072,65 @@ done:
 // func mulSIMD(dst []float32, x []float32, y []float32)
 // Requires: AVX
 TEXT ·mulSIMD(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
-	MOVQ y_base+48(FP), BX
-	MOVQ dst_len+8(FP), SI
+	MOVQ dst_len+8(FP), CX
+	MOVQ dst_base+0(FP), DX
+	MOVQ x_base+24(FP), BX
+	MOVQ y_base+48(FP), SI
 	XORQ AX, AX
-	SUBQ $0x08, SI
+	SUBQ $0x08, CX
 	JL   rest
 
 whole:
-	VMOVUPS (DX)(AX*4), Y0
-	VMOVUPS (BX)(AX*4), Y1
+	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS (SI)(AX*4), Y1
 	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (CX)(AX*4)
+	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
-	SUBQ    $0x08, SI
+	SUBQ    $0x08, CX
 	JGE     whole
 
 rest:
-	NEGQ       SI
-	CMPQ       SI, $0x08
+	NEGQ       CX
+	CMPQ       CX, $0x08
 	JE         done
 	LEAQ       masks<>+0(SB), DI
-	VMOVUPS    (DI)(SI*4), Y0
-	VMASKMOVPS (DX)(AX*4), Y0, Y1
-	VMASKMOVPS (BX)(AX*4), Y0, Y2
+	VMOVUPS    (DI)(CX*4), Y0
+	VMASKMOVPS (BX)(AX*4), Y0, Y1
+	VMASKMOVPS (SI)(AX*4), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (CX)(AX*4)
+	VMASKMOVPS Y1, Y0, (DX)(AX*4)
 
 done:
 	VZEROUPPER
 	RET
 
 // func dotSIMD(x []float32, y []float32) float32
-// Requires: AVX, FMA3, SSE
+// Requires: AVX, FMA3
 TEXT ·dotSIMD(SB), NOSPLIT, $0-52
 	VXORPS Y0, Y0, Y0
-	MOVQ   x_base+0(FP), CX
-	MOVQ   y_base+24(FP), DX
-	MOVQ   x_len+8(FP), BX
+	MOVQ   x_len+8(FP), CX
+	MOVQ   x_base+0(FP), DX
+	MOVQ   y_base+24(FP), BX
 	XORQ   AX, AX
-	SUBQ   $0x08, BX
+	SUBQ   $0x08, CX
 	JL     rest
 
 whole:
-	VMOVUPS     (CX)(AX*4), Y1
-	VMOVUPS     (DX)(AX*4), Y2
+	VMOVUPS     (DX)(AX*4), Y1
+	VMOVUPS     (BX)(AX*4), Y2
 	VFMADD231PS Y1, Y2, Y0
 	ADDQ        $0x08, AX
-	SUBQ        $0x08, BX
+	SUBQ        $0x08, CX
 	JGE         whole
 
 rest:
-	NEGQ        BX
-	CMPQ        BX, $0x08
+	NEGQ        CX
+	CMPQ        CX, $0x08
 	JE          done
 	LEAQ        masks<>+0(SB), SI
-	VMOVUPS     (SI)(BX*4), Y1
-	VMASKMOVPS  (CX)(AX*4), Y1, Y2
-	VMASKMOVPS  (DX)(AX*4), Y1, Y1
+	VMOVUPS     (SI)(CX*4), Y1
+	VMASKMOVPS  (DX)(AX*4), Y1, Y2
+	VMASKMOVPS  (BX)(AX*4), Y1, Y1
 	VFMADD231PS Y2, Y1, Y0
 
 done:
@@ -1100,37 +1138,238 @@ done:
 	VADDPS       X0, X1, X1
 	VHADDPS      X1, X1, X1
 	VHADDPS      X1, X1, X1
-	MOVSS        X1, ret+48(FP)
+	VMOVSS       X1, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func addSlopeSIMD(dst []float32, grad []float32, y []float32, low float32, high float32)
+// Requires: AVX, FMA3
+TEXT ·addSlopeSIMD(SB), NOSPLIT, $0-80
+	VBROADCASTSS low+72(FP), Y0
+	VBROADCASTSS high+76(FP), Y1
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         dst_base+0(FP), DX
+	MOVQ         grad_base+24(FP), BX
+	MOVQ         y_base+48(FP), SI
+	XORQ         AX, AX
+	SUBQ         $0x08, CX
+	JL           rest
+
+whole:
+	VMOVUPS     (SI)(AX*4), Y2
+	VMOVUPS     (BX)(AX*4), Y3
+	VSUBPS      Y2, Y1, Y4
+	VSUBPS      Y0, Y2, Y2
+	VMULPS      Y2, Y4, Y2
+	VMOVUPS     (DX)(AX*4), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS     Y4, (DX)(AX*4)
+	ADDQ        $0x08, AX
+	SUBQ        $0x08, CX
+	JGE         whole
+
+rest:
+	NEGQ        CX
+	CMPQ        CX, $0x08
+	JE          done
+	LEAQ        masks<>+0(SB), DI
+	VMOVUPS     (DI)(CX*4), Y2
+	VMASKMOVPS  (SI)(AX*4), Y2, Y3
+	VMASKMOVPS  (BX)(AX*4), Y2, Y4
+	VSUBPS      Y3, Y1, Y1
+	VSUBPS      Y0, Y3, Y0
+	VMULPS      Y0, Y1, Y0
+	VMASKMOVPS  (DX)(AX*4), Y2, Y1
+	VFMADD231PS Y4, Y0, Y1
+	VMASKMOVPS  Y1, Y2, (DX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func reluSIMD(dst []float32, x []float32)
+// Requires: AVX
+TEXT ·reluSIMD(SB), NOSPLIT, $0-48
+	VXORPS Y0, Y0, Y0
+	MOVQ   dst_len+8(FP), CX
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   x_base+24(FP), BX
+	XORQ   AX, AX
+	SUBQ   $0x08, CX
+	JL     rest
+
+whole:
+	VMOVUPS (BX)(AX*4), Y1
+	VMAXPS  Y1, Y0, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, CX
+	JGE     whole
+
+rest:
+	NEGQ       CX
+	CMPQ       CX, $0x08
+	JE         done
+	LEAQ       masks<>+0(SB), SI
+	VMOVUPS    (SI)(CX*4), Y1
+	VMASKMOVPS (BX)(AX*4), Y1, Y2
+	VMAXPS     Y2, Y0, Y0
+	VMASKMOVPS Y0, Y1, (DX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func addWherePositiveSIMD(dst []float32, grad []float32, y []float32)
+// Requires: AVX
+TEXT ·addWherePositiveSIMD(SB), NOSPLIT, $0-72
+	VXORPS Y0, Y0, Y0
+	MOVQ   dst_len+8(FP), CX
+	MOVQ   dst_base+0(FP), DX
+	MOVQ   grad_base+24(FP), BX
+	MOVQ   y_base+48(FP), SI
+	XORQ   AX, AX
+	SUBQ   $0x08, CX
+	JL     rest
+
+whole:
+	VMOVUPS (SI)(AX*4), Y1
+	VCMPPS  $0x01, Y1, Y0, Y1
+	VMOVUPS (BX)(AX*4), Y2
+	VANDPS  Y2, Y1, Y1
+	VMOVUPS (DX)(AX*4), Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, CX
+	JGE     whole
+
+rest:
+	NEGQ       CX
+	CMPQ       CX, $0x08
+	JE         done
+	LEAQ       masks<>+0(SB), DI
+	VMOVUPS    (DI)(CX*4), Y1
+	VMASKMOVPS (SI)(AX*4), Y1, Y2
+	VCMPPS     $0x01, Y2, Y0, Y0
+	VMASKMOVPS (BX)(AX*4), Y1, Y2
+	VANDPS     Y2, Y0, Y0
+	VMASKMOVPS (DX)(AX*4), Y1, Y2
+	VADDPS     Y2, Y0, Y0
+	VMASKMOVPS Y0, Y1, (DX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func squashSIMD(dst []float32, x []float32, curve *[12]float32)
+// Requires: AVX, FMA3
+TEXT ·squashSIMD(SB), NOSPLIT, $0-56
+	MOVQ curve+48(FP), AX
+	MOVQ dst_len+8(FP), DX
+	MOVQ dst_base+0(FP), BX
+	MOVQ x_base+24(FP), SI
+	XORQ CX, CX
+	SUBQ $0x08, DX
+	JL   rest
+
+whole:
+	VMOVUPS      (SI)(CX*4), Y0
+	VBROADCASTSS 4(AX), Y1
+	VBROADCASTSS (AX), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS 12(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 20(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 24(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 28(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS 32(AX), Y2
+	VBROADCASTSS 36(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 40(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 44(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VDIVPS       Y3, Y0, Y0
+	VBROADCASTSS 8(AX), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, DX
+	JGE          whole
+
+rest:
+	NEGQ         DX
+	CMPQ         DX, $0x08
+	JE           done
+	LEAQ         masks<>+0(SB), DI
+	VMOVUPS      (DI)(DX*4), Y0
+	VMASKMOVPS   (SI)(CX*4), Y0, Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS (AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 20(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 24(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 28(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 36(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 40(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 44(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS 8(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(CX*4)
+
+done:
 	VZEROUPPER
 	RET
 
 // func largestSIMD(x []float32) float32
-// Requires: AVX, SSE
+// Requires: AVX
 TEXT ·largestSIMD(SB), NOSPLIT, $0-28
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   x_base+0(FP), CX
-	MOVQ   x_len+8(FP), DX
+	MOVQ   x_len+8(FP), CX
+	MOVQ   x_base+0(FP), DX
 	XORQ   AX, AX
-	SUBQ   $0x08, DX
+	SUBQ   $0x08, CX
 	JL     rest
 
 whole:
-	VMOVUPS (CX)(AX*4), Y2
+	VMOVUPS (DX)(AX*4), Y2
 	VSUBPS  Y2, Y0, Y3
 	VMAXPS  Y3, Y2, Y2
 	VMAXPS  Y2, Y1, Y1
 	ADDQ    $0x08, AX
-	SUBQ    $0x08, DX
+	SUBQ    $0x08, CX
 	JGE     whole
 
 rest:
-	NEGQ       DX
-	CMPQ       DX, $0x08
+	NEGQ       CX
+	CMPQ       CX, $0x08
 	JE         done
 	LEAQ       masks<>+0(SB), BX
-	VMOVUPS    (BX)(DX*4), Y2
-	VMASKMOVPS (CX)(AX*4), Y2, Y2
+	VMOVUPS    (BX)(CX*4), Y2
+	VMASKMOVPS (DX)(AX*4), Y2, Y2
 	VSUBPS     Y2, Y0, Y0
 	VMAXPS     Y0, Y2, Y0
 	VMAXPS     Y0, Y1, Y1
@@ -1142,27 +1381,26 @@ done:
 	VMAXPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VMAXPS       X1, X0, X0
-	MOVSS        X0, ret+24(FP)
+	VMOVSS       X0, ret+24(FP)
 	VZEROUPPER
 	RET
 
 // func roundSIMD(dst []uint8, x []float32, scale float32)
-// Requires: AVX, AVX2, SSE
+// Requires: AVX, AVX2
 TEXT ·roundSIMD(SB), NOSPLIT, $0-52
-	MOVSS        scale+48(FP), X0
-	VBROADCASTSS X0, Y0
+	VBROADCASTSS scale+48(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVL         $0x80808080, CX
 	VMOVD        CX, X1
 	VPBROADCASTD X1, X1
-	MOVQ         x_base+24(FP), DX
-	MOVQ         x_len+32(FP), BX
+	MOVQ         x_len+32(FP), DX
+	MOVQ         x_base+24(FP), BX
 	XORQ         CX, CX
-	SUBQ         $0x08, BX
+	SUBQ         $0x08, DX
 	JL           rest
 
 whole:
-	VMOVUPS      (DX)(CX*4), Y2
+	VMOVUPS      (BX)(CX*4), Y2
 	VMULPS       Y0, Y2, Y2
 	VCVTPS2DQ    Y2, Y2
 	VEXTRACTI128 $0x01, Y2, X3
@@ -1171,16 +1409,16 @@ whole:
 	VPXOR        X1, X3, X3
 	VMOVQ        X3, (AX)(CX*1)
 	ADDQ         $0x08, CX
-	SUBQ         $0x08, BX
+	SUBQ         $0x08, DX
 	JGE          whole
 
 rest:
-	NEGQ         BX
-	CMPQ         BX, $0x08
+	NEGQ         DX
+	CMPQ         DX, $0x08
 	JE           done
 	LEAQ         masks<>+0(SB), SI
-	VMOVUPS      (SI)(BX*4), Y2
-	VMASKMOVPS   (DX)(CX*4), Y2, Y2
+	VMOVUPS      (SI)(DX*4), Y2
+	VMASKMOVPS   (BX)(CX*4), Y2, Y2
 	VMULPS       Y0, Y2, Y0
 	VCVTPS2DQ    Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X2
@@ -1193,206 +1431,532 @@ done:
 	VZEROUPPER
 	RET
 
-// func addSlopeSIMD(dst []float32, grad []float32, y []float32, low float32, high float32)
-// Requires: AVX, AVX2, FMA3, SSE
-TEXT ·addSlopeSIMD(SB), NOSPLIT, $0-80
-	MOVSS        low+72(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVSS        high+76(FP), X1
-	VBROADCASTSS X1, Y1
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         grad_base+24(FP), DX
-	MOVQ         y_base+48(FP), BX
-	MOVQ         dst_len+8(FP), SI
-	XORQ         AX, AX
-	SUBQ         $0x08, SI
-	JL           rest
-
-whole:
-	VMOVUPS     (BX)(AX*4), Y2
-	VMOVUPS     (DX)(AX*4), Y3
-	VSUBPS      Y2, Y1, Y4
-	VSUBPS      Y0, Y2, Y2
-	VMULPS      Y2, Y4, Y2
-	VMOVUPS     (CX)(AX*4), Y4
-	VFMADD231PS Y3, Y2, Y4
-	VMOVUPS     Y4, (CX)(AX*4)
-	ADDQ        $0x08, AX
-	SUBQ        $0x08, SI
-	JGE         whole
-
-rest:
-	NEGQ        SI
-	CMPQ        SI, $0x08
-	JE          done
-	LEAQ        masks<>+0(SB), DI
-	VMOVUPS     (DI)(SI*4), Y2
-	VMASKMOVPS  (BX)(AX*4), Y2, Y3
-	VMASKMOVPS  (DX)(AX*4), Y2, Y4
-	VSUBPS      Y3, Y1, Y1
-	VSUBPS      Y0, Y3, Y0
-	VMULPS      Y0, Y1, Y0
-	VMASKMOVPS  (CX)(AX*4), Y2, Y1
-	VFMADD231PS Y4, Y0, Y1
-	VMASKMOVPS  Y1, Y2, (CX)(AX*4)
-
-done:
-	VZEROUPPER
-	RET
-
-// func reluSIMD(dst []float32, x []float32)
-// Requires: AVX
-TEXT ·reluSIMD(SB), NOSPLIT, $0-48
-	VXORPS Y0, Y0, Y0
-	MOVQ   dst_base+0(FP), CX
-	MOVQ   x_base+24(FP), DX
-	MOVQ   dst_len+8(FP), BX
-	XORQ   AX, AX
-	SUBQ   $0x08, BX
-	JL     rest
-
-whole:
-	VMOVUPS (DX)(AX*4), Y1
-	VMAXPS  Y1, Y0, Y1
-	VMOVUPS Y1, (CX)(AX*4)
-	ADDQ    $0x08, AX
-	SUBQ    $0x08, BX
-	JGE     whole
-
-rest:
-	NEGQ       BX
-	CMPQ       BX, $0x08
-	JE         done
-	LEAQ       masks<>+0(SB), SI
-	VMOVUPS    (SI)(BX*4), Y1
-	VMASKMOVPS (DX)(AX*4), Y1, Y2
-	VMAXPS     Y2, Y0, Y0
-	VMASKMOVPS Y0, Y1, (CX)(AX*4)
-
-done:
-	VZEROUPPER
-	RET
-
-// func addWherePositiveSIMD(dst []float32, grad []float32, y []float32)
-// Requires: AVX
-TEXT ·addWherePositiveSIMD(SB), NOSPLIT, $0-72
-	VXORPS Y0, Y0, Y0
-	MOVQ   dst_base+0(FP), CX
-	MOVQ   grad_base+24(FP), DX
-	MOVQ   y_base+48(FP), BX
-	MOVQ   dst_len+8(FP), SI
-	XORQ   AX, AX
-	SUBQ   $0x08, SI
-	JL     rest
-
-whole:
-	VMOVUPS (BX)(AX*4), Y1
-	VCMPPS  $0x01, Y1, Y0, Y1
-	VMOVUPS (DX)(AX*4), Y2
-	VANDPS  Y2, Y1, Y1
-	VMOVUPS (CX)(AX*4), Y2
-	VADDPS  Y2, Y1, Y1
-	VMOVUPS Y1, (CX)(AX*4)
-	ADDQ    $0x08, AX
-	SUBQ    $0x08, SI
-	JGE     whole
-
-rest:
-	NEGQ       SI
-	CMPQ       SI, $0x08
-	JE         done
-	LEAQ       masks<>+0(SB), DI
-	VMOVUPS    (DI)(SI*4), Y1
-	VMASKMOVPS (BX)(AX*4), Y1, Y2
-	VCMPPS     $0x01, Y2, Y0, Y0
-	VMASKMOVPS (DX)(AX*4), Y1, Y2
-	VANDPS     Y2, Y0, Y0
-	VMASKMOVPS (CX)(AX*4), Y1, Y2
-	VADDPS     Y2, Y0, Y0
-	VMASKMOVPS Y0, Y1, (CX)(AX*4)
-
-done:
-	VZEROUPPER
-	RET
-
-// func squashSIMD(dst []float32, x []float32, curve *[12]float32)
+// func lstmSIMD(h []float32, c []float32, x []float32, gates []float32, curves *[24]float32)
 // Requires: AVX, FMA3
-TEXT ·squashSIMD(SB), NOSPLIT, $0-56
-	MOVQ         curve+48(FP), AX
-	VBROADCASTSS (AX), Y0
+TEXT ·lstmSIMD(SB), NOSPLIT, $0-104
+	MOVQ curves+96(FP), AX
+	MOVQ h_len+8(FP), DX
+	MOVQ h_base+0(FP), BX
+	MOVQ c_base+24(FP), SI
+	MOVQ x_base+48(FP), DI
+	LEAQ (DI)(DX*4), R8
+	LEAQ (R8)(DX*4), R9
+	LEAQ (R9)(DX*4), R10
+	MOVQ gates_base+72(FP), R11
+	LEAQ (R11)(DX*4), R12
+	LEAQ (R12)(DX*4), R13
+	LEAQ (R13)(DX*4), R14
+	XORQ CX, CX
+	SUBQ $0x08, DX
+	JL   rest
+
+whole:
+	VMOVUPS      (R11)(CX*4), Y0
+	VMOVUPS      (DI)(CX*4), Y1
+	VADDPS       Y1, Y0, Y0
 	VBROADCASTSS 4(AX), Y1
-	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS (AX), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS 12(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 20(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 24(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 28(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS 32(AX), Y2
+	VBROADCASTSS 36(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 40(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 44(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VDIVPS       Y3, Y0, Y0
+	VBROADCASTSS 8(AX), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (R12)(CX*4), Y1
+	VMOVUPS      (R8)(CX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS (AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
 	VBROADCASTSS 12(AX), Y3
 	VBROADCASTSS 16(AX), Y4
-	VBROADCASTSS 20(AX), Y5
-	VBROADCASTSS 24(AX), Y6
-	VBROADCASTSS 28(AX), Y7
-	VBROADCASTSS 32(AX), Y8
-	VBROADCASTSS 36(AX), Y9
-	VBROADCASTSS 40(AX), Y10
-	VBROADCASTSS 44(AX), Y11
-	MOVQ         dst_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         dst_len+8(FP), BX
-	XORQ         AX, AX
-	SUBQ         $0x08, BX
-	JL           rest
-
-whole:
-	VMOVUPS     (DX)(AX*4), Y12
-	VMAXPS      Y12, Y0, Y12
-	VMINPS      Y12, Y1, Y12
-	VMULPS      Y12, Y12, Y13
-	VMOVAPS     Y4, Y14
-	VFMADD231PS Y3, Y13, Y14
-	VMOVAPS     Y5, Y15
-	VFMADD231PS Y14, Y13, Y15
-	VMOVAPS     Y6, Y14
-	VFMADD231PS Y15, Y13, Y14
-	VMOVAPS     Y7, Y15
-	VFMADD231PS Y14, Y13, Y15
-	VMULPS      Y12, Y15, Y12
-	VMOVAPS     Y9, Y14
-	VFMADD231PS Y8, Y13, Y14
-	VMOVAPS     Y10, Y15
-	VFMADD231PS Y14, Y13, Y15
-	VMOVAPS     Y11, Y14
-	VFMADD231PS Y15, Y13, Y14
-	VDIVPS      Y14, Y12, Y12
-	VADDPS      Y2, Y12, Y12
-	VMOVUPS     Y12, (CX)(AX*4)
-	ADDQ        $0x08, AX
-	SUBQ        $0x08, BX
-	JGE         whole
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 20(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 24(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 28(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 36(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 40(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 44(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS 8(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (R13)(CX*4), Y2
+	VMOVUPS      (R9)(CX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS (AX), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS 12(AX), Y4
+	VBROADCASTSS 16(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 20(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 24(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 28(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS 32(AX), Y4
+	VBROADCASTSS 36(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 40(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 44(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VDIVPS       Y5, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      (R14)(CX*4), Y3
+	VMOVUPS      (R10)(CX*4), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 52(AX), Y4
+	VBROADCASTSS 48(AX), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS 60(AX), Y5
+	VBROADCASTSS 64(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 68(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS 72(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 76(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VMULPS       Y3, Y5, Y3
+	VBROADCASTSS 80(AX), Y5
+	VBROADCASTSS 84(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 88(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS 92(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VDIVPS       Y6, Y3, Y3
+	VBROADCASTSS 56(AX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      (SI)(CX*4), Y4
+	VMULPS       Y4, Y1, Y1
+	VFMADD231PS  Y0, Y3, Y1
+	VMOVUPS      Y1, (SI)(CX*4)
+	VBROADCASTSS 52(AX), Y0
+	VBROADCASTSS 48(AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS 60(AX), Y3
+	VBROADCASTSS 64(AX), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VBROADCASTSS 68(AX), Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VBROADCASTSS 72(AX), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VBROADCASTSS 76(AX), Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS 80(AX), Y3
+	VBROADCASTSS 84(AX), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VBROADCASTSS 88(AX), Y3
+	VFMADD231PS  Y4, Y1, Y3
+	VBROADCASTSS 92(AX), Y4
+	VFMADD231PS  Y3, Y1, Y4
+	VDIVPS       Y4, Y0, Y0
+	VBROADCASTSS 56(AX), Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, DX
+	JGE          whole
 
 rest:
-	NEGQ        BX
-	CMPQ        BX, $0x08
-	JE          done
-	LEAQ        masks<>+0(SB), SI
-	VMOVUPS     (SI)(BX*4), Y12
-	VMASKMOVPS  (DX)(AX*4), Y12, Y13
-	VMAXPS      Y13, Y0, Y0
-	VMINPS      Y0, Y1, Y0
-	VMULPS      Y0, Y0, Y1
-	VMOVAPS     Y4, Y4
-	VFMADD231PS Y3, Y1, Y4
-	VMOVAPS     Y5, Y3
-	VFMADD231PS Y4, Y1, Y3
-	VMOVAPS     Y6, Y4
-	VFMADD231PS Y3, Y1, Y4
-	VMOVAPS     Y7, Y3
-	VFMADD231PS Y4, Y1, Y3
-	VMULPS      Y0, Y3, Y0
-	VMOVAPS     Y9, Y3
-	VFMADD231PS Y8, Y1, Y3
-	VMOVAPS     Y10, Y4
-	VFMADD231PS Y3, Y1, Y4
-	VMOVAPS     Y11, Y3
-	VFMADD231PS Y4, Y1, Y3
-	VDIVPS      Y3, Y0, Y0
-	VADDPS      Y2, Y0, Y0
-	VMASKMOVPS  Y0, Y12, (CX)(AX*4)
+	NEGQ         DX
+	CMPQ         DX, $0x08
+	JE           done
+	LEAQ         masks<>+0(SB), R15
+	VMOVUPS      (R15)(DX*4), Y0
+	VMASKMOVPS   (R11)(CX*4), Y0, Y1
+	VMASKMOVPS   (DI)(CX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS (AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 20(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 24(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 28(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 36(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 40(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 44(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS 8(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   (R12)(CX*4), Y0, Y2
+	VMASKMOVPS   (R8)(CX*4), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS (AX), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS 12(AX), Y4
+	VBROADCASTSS 16(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 20(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 24(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 28(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS 32(AX), Y4
+	VBROADCASTSS 36(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 40(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 44(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VDIVPS       Y5, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMASKMOVPS   (R13)(CX*4), Y0, Y3
+	VMASKMOVPS   (R9)(CX*4), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 4(AX), Y4
+	VBROADCASTSS (AX), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS 12(AX), Y5
+	VBROADCASTSS 16(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 20(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS 24(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 28(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VMULPS       Y3, Y5, Y3
+	VBROADCASTSS 32(AX), Y5
+	VBROADCASTSS 36(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VBROADCASTSS 40(AX), Y5
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS 44(AX), Y6
+	VFMADD231PS  Y5, Y4, Y6
+	VDIVPS       Y6, Y3, Y3
+	VBROADCASTSS 8(AX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMASKMOVPS   (R14)(CX*4), Y0, Y4
+	VMASKMOVPS   (R10)(CX*4), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS 52(AX), Y5
+	VBROADCASTSS 48(AX), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMINPS       Y4, Y5, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS 60(AX), Y6
+	VBROADCASTSS 64(AX), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VBROADCASTSS 68(AX), Y6
+	VFMADD231PS  Y7, Y5, Y6
+	VBROADCASTSS 72(AX), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VBROADCASTSS 76(AX), Y6
+	VFMADD231PS  Y7, Y5, Y6
+	VMULPS       Y4, Y6, Y4
+	VBROADCASTSS 80(AX), Y6
+	VBROADCASTSS 84(AX), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VBROADCASTSS 88(AX), Y6
+	VFMADD231PS  Y7, Y5, Y6
+	VBROADCASTSS 92(AX), Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VDIVPS       Y7, Y4, Y4
+	VBROADCASTSS 56(AX), Y5
+	VADDPS       Y5, Y4, Y4
+	VMASKMOVPS   (SI)(CX*4), Y0, Y5
+	VMULPS       Y5, Y2, Y2
+	VFMADD231PS  Y1, Y4, Y2
+	VMASKMOVPS   Y2, Y0, (SI)(CX*4)
+	VBROADCASTSS 52(AX), Y1
+	VBROADCASTSS 48(AX), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS 60(AX), Y4
+	VBROADCASTSS 64(AX), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VBROADCASTSS 68(AX), Y4
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS 72(AX), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VBROADCASTSS 76(AX), Y4
+	VFMADD231PS  Y5, Y2, Y4
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS 80(AX), Y4
+	VBROADCASTSS 84(AX), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VBROADCASTSS 88(AX), Y4
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS 92(AX), Y5
+	VFMADD231PS  Y4, Y2, Y5
+	VDIVPS       Y5, Y1, Y1
+	VBROADCASTSS 56(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMULPS       Y1, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(CX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func gruSIMD(h []float32, x []float32, gates []float32, curves *[24]float32)
+// Requires: AVX, FMA3
+TEXT ·gruSIMD(SB), NOSPLIT, $0-80
+	MOVQ curves+72(FP), AX
+	MOVQ h_len+8(FP), DX
+	MOVQ h_base+0(FP), BX
+	MOVQ x_base+24(FP), SI
+	LEAQ (SI)(DX*4), DI
+	LEAQ (DI)(DX*4), R8
+	MOVQ gates_base+48(FP), R9
+	LEAQ (R9)(DX*4), R10
+	LEAQ (R10)(DX*4), R11
+	XORQ CX, CX
+	SUBQ $0x08, DX
+	JL   rest
+
+whole:
+	VMOVUPS      (R9)(CX*4), Y0
+	VMOVUPS      (SI)(CX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS 4(AX), Y1
+	VBROADCASTSS (AX), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS 12(AX), Y2
+	VBROADCASTSS 16(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 20(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 24(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 28(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS 32(AX), Y2
+	VBROADCASTSS 36(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS 40(AX), Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS 44(AX), Y3
+	VFMADD231PS  Y2, Y1, Y3
+	VDIVPS       Y3, Y0, Y0
+	VBROADCASTSS 8(AX), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (R10)(CX*4), Y1
+	VMOVUPS      (DI)(CX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS (AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 20(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 24(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 28(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 36(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 40(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 44(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS 8(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      (R8)(CX*4), Y2
+	VMOVUPS      (R11)(CX*4), Y3
+	VFMADD231PS  Y0, Y3, Y2
+	VBROADCASTSS 52(AX), Y0
+	VBROADCASTSS 48(AX), Y3
+	VMAXPS       Y2, Y3, Y2
+	VMINPS       Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y2
+	VBROADCASTSS 60(AX), Y3
+	VBROADCASTSS 64(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 68(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 72(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 76(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y0, Y3, Y0
+	VBROADCASTSS 80(AX), Y3
+	VBROADCASTSS 84(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 88(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 92(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y0, Y0
+	VBROADCASTSS 56(AX), Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      (BX)(CX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	ADDQ         $0x08, CX
+	SUBQ         $0x08, DX
+	JGE          whole
+
+rest:
+	NEGQ         DX
+	CMPQ         DX, $0x08
+	JE           done
+	LEAQ         masks<>+0(SB), R12
+	VMOVUPS      (R12)(DX*4), Y0
+	VMASKMOVPS   (R9)(CX*4), Y0, Y1
+	VMASKMOVPS   (SI)(CX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS (AX), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS 12(AX), Y3
+	VBROADCASTSS 16(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 20(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 24(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 28(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y1, Y3, Y1
+	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 36(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS 40(AX), Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS 44(AX), Y4
+	VFMADD231PS  Y3, Y2, Y4
+	VDIVPS       Y4, Y1, Y1
+	VBROADCASTSS 8(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   (R10)(CX*4), Y0, Y2
+	VMASKMOVPS   (DI)(CX*4), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS 4(AX), Y3
+	VBROADCASTSS (AX), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS 12(AX), Y4
+	VBROADCASTSS 16(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 20(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 24(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 28(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VBROADCASTSS 32(AX), Y4
+	VBROADCASTSS 36(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 40(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 44(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VDIVPS       Y5, Y2, Y2
+	VBROADCASTSS 8(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMASKMOVPS   (R8)(CX*4), Y0, Y3
+	VMASKMOVPS   (R11)(CX*4), Y0, Y4
+	VFMADD231PS  Y1, Y4, Y3
+	VBROADCASTSS 52(AX), Y1
+	VBROADCASTSS 48(AX), Y4
+	VMAXPS       Y3, Y4, Y3
+	VMINPS       Y3, Y1, Y1
+	VMULPS       Y1, Y1, Y3
+	VBROADCASTSS 60(AX), Y4
+	VBROADCASTSS 64(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 68(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 72(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 76(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y1, Y4, Y1
+	VBROADCASTSS 80(AX), Y4
+	VBROADCASTSS 84(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VBROADCASTSS 88(AX), Y4
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS 92(AX), Y5
+	VFMADD231PS  Y4, Y3, Y5
+	VDIVPS       Y5, Y1, Y1
+	VBROADCASTSS 56(AX), Y3
+	VADDPS       Y3, Y1, Y1
+	VMASKMOVPS   (BX)(CX*4), Y0, Y3
+	VSUBPS       Y1, Y3, Y3
+	VMULPS       Y2, Y3, Y2
+	VADDPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (BX)(CX*4)
 
 done:
 	VZEROUPPER
@@ -1402,73 +1966,73 @@ done:
 // Requires: AVX, FMA3
 TEXT ·adamSIMD(SB), NOSPLIT, $0-104
 	MOVQ         step+96(FP), AX
-	VBROADCASTSS (AX), Y0
-	VBROADCASTSS 4(AX), Y1
-	VBROADCASTSS 8(AX), Y2
-	VBROADCASTSS 12(AX), Y3
-	VBROADCASTSS 16(AX), Y4
-	VBROADCASTSS 20(AX), Y5
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSS (AX), Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS 8(AX), Y3
+	VBROADCASTSS 12(AX), Y4
+	VBROADCASTSS 16(AX), Y5
 	VBROADCASTSS 24(AX), Y6
-	VXORPS       Y7, Y7, Y7
-	VSUBPS       Y5, Y7, Y5
-	MOVQ         weights_base+0(FP), CX
-	MOVQ         grad_base+24(FP), DX
-	MOVQ         mean_base+48(FP), BX
-	MOVQ         square_base+72(FP), SI
-	MOVQ         weights_len+8(FP), DI
+	VBROADCASTSS 20(AX), Y7
+	VSUBPS       Y7, Y0, Y7
+	MOVQ         weights_len+8(FP), CX
+	MOVQ         weights_base+0(FP), DX
+	MOVQ         grad_base+24(FP), BX
+	MOVQ         mean_base+48(FP), SI
+	MOVQ         square_base+72(FP), DI
 	XORQ         AX, AX
-	SUBQ         $0x08, DI
+	SUBQ         $0x08, CX
 	JL           rest
 
 whole:
-	VMOVUPS     (CX)(AX*4), Y8
-	VMOVUPS     (BX)(AX*4), Y9
-	VMOVUPS     (SI)(AX*4), Y10
-	VMOVUPS     (DX)(AX*4), Y11
-	VMULPS      Y0, Y11, Y11
-	VFMADD231PS Y1, Y8, Y11
+	VMOVUPS     (DX)(AX*4), Y8
+	VMOVUPS     (SI)(AX*4), Y9
+	VMOVUPS     (DI)(AX*4), Y10
+	VMOVUPS     (BX)(AX*4), Y11
+	VMULPS      Y1, Y11, Y11
+	VFMADD231PS Y2, Y8, Y11
 	VSUBPS      Y9, Y11, Y12
-	VFMADD231PS Y2, Y12, Y9
-	VMOVUPS     Y9, (BX)(AX*4)
-	VSUBPS      Y10, Y7, Y12
+	VFMADD231PS Y3, Y12, Y9
+	VMOVUPS     Y9, (SI)(AX*4)
+	VSUBPS      Y10, Y0, Y12
 	VFMADD231PS Y11, Y11, Y12
-	VFMADD231PS Y3, Y12, Y10
-	VMOVUPS     Y10, (SI)(AX*4)
+	VFMADD231PS Y4, Y12, Y10
+	VMOVUPS     Y10, (DI)(AX*4)
 	VSQRTPS     Y10, Y10
-	VADDPS      Y4, Y10, Y10
+	VADDPS      Y5, Y10, Y10
 	VDIVPS      Y10, Y9, Y9
 	VMULPS      Y6, Y8, Y8
-	VFMADD231PS Y5, Y9, Y8
-	VMOVUPS     Y8, (CX)(AX*4)
+	VFMADD231PS Y7, Y9, Y8
+	VMOVUPS     Y8, (DX)(AX*4)
 	ADDQ        $0x08, AX
-	SUBQ        $0x08, DI
+	SUBQ        $0x08, CX
 	JGE         whole
 
 rest:
-	NEGQ        DI
-	CMPQ        DI, $0x08
+	NEGQ        CX
+	CMPQ        CX, $0x08
 	JE          done
 	LEAQ        masks<>+0(SB), R8
-	VMOVUPS     (R8)(DI*4), Y8
-	VMASKMOVPS  (CX)(AX*4), Y8, Y9
-	VMASKMOVPS  (BX)(AX*4), Y8, Y10
-	VMASKMOVPS  (SI)(AX*4), Y8, Y11
-	VMASKMOVPS  (DX)(AX*4), Y8, Y12
-	VMULPS      Y0, Y12, Y0
-	VFMADD231PS Y1, Y9, Y0
-	VSUBPS      Y10, Y0, Y1
-	VFMADD231PS Y2, Y1, Y10
-	VMASKMOVPS  Y10, Y8, (BX)(AX*4)
-	VSUBPS      Y11, Y7, Y1
-	VFMADD231PS Y0, Y0, Y1
-	VFMADD231PS Y3, Y1, Y11
-	VMASKMOVPS  Y11, Y8, (SI)(AX*4)
+	VMOVUPS     (R8)(CX*4), Y8
+	VMASKMOVPS  (DX)(AX*4), Y8, Y9
+	VMASKMOVPS  (SI)(AX*4), Y8, Y10
+	VMASKMOVPS  (DI)(AX*4), Y8, Y11
+	VMASKMOVPS  (BX)(AX*4), Y8, Y12
+	VMULPS      Y1, Y12, Y1
+	VFMADD231PS Y2, Y9, Y1
+	VSUBPS      Y10, Y1, Y2
+	VFMADD231PS Y3, Y2, Y10
+	VMASKMOVPS  Y10, Y8, (SI)(AX*4)
+	VSUBPS      Y11, Y0, Y0
+	VFMADD231PS Y1, Y1, Y0
+	VFMADD231PS Y4, Y0, Y11
+	VMASKMOVPS  Y11, Y8, (DI)(AX*4)
 	VSQRTPS     Y11, Y0
-	VADDPS      Y4, Y0, Y0
+	VADDPS      Y5, Y0, Y0
 	VDIVPS      Y0, Y10, Y0
 	VMULPS      Y6, Y9, Y1
-	VFMADD231PS Y5, Y0, Y1
-	VMASKMOVPS  Y1, Y8, (CX)(AX*4)
+	VFMADD231PS Y7, Y0, Y1
+	VMASKMOVPS  Y1, Y8, (DX)(AX*4)
 
 done:
 	VZEROUPPER

@@ -35,15 +35,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile1(SB), NOSPLIT, $0-56
+// func int8Tile1(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile1(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -71,31 +71,34 @@ step:
 	WORD $0x4e606bc3 // sadalp.4s v3, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func tile2SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
@@ -140,15 +143,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile2(SB), NOSPLIT, $0-56
+// func int8Tile2(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile2(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -196,54 +199,58 @@ step:
 	WORD $0x4e606bc7 // sadalp.4s v7, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func tile3SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
@@ -299,15 +306,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile3(SB), NOSPLIT, $0-56
+// func int8Tile3(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile3(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -375,77 +382,82 @@ step:
 	WORD $0x4e606bcb // sadalp.4s v11, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func tile4SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
@@ -512,15 +524,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile4(SB), NOSPLIT, $0-56
+// func int8Tile4(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile4(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -608,100 +620,106 @@ step:
 	WORD $0x4e606bcf // sadalp.4s v15, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func tile5SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
@@ -779,15 +797,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile5(SB), NOSPLIT, $0-56
+// func int8Tile5(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile5(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -895,123 +913,130 @@ step:
 	WORD $0x4e606bd3 // sadalp.4s v19, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da10 // scvtf v16, v16
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x4e3ed610 // fadd v16, v16, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21da31 // scvtf v17, v17
 	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x6e3cde31 // fmul v17, v17, v28
 	WORD $0x4e3ed631 // fadd v17, v17, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e3ade52 // fmul v18, v18, v26
 	WORD $0x6e3cde52 // fmul v18, v18, v28
 	WORD $0x4e3ed652 // fadd v18, v18, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21da73 // scvtf v19, v19
 	WORD $0x6e3bde73 // fmul v19, v19, v27
 	WORD $0x6e3cde73 // fmul v19, v19, v28
 	WORD $0x4e3ed673 // fadd v19, v19, v30
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func tile6SIMD(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, depth int)
@@ -1100,15 +1125,15 @@ step:
 	ADD R1, R0
 	RET
 
-// func int8Tile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·int8Tile6(SB), NOSPLIT, $0-56
+// func int8Tile6(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·int8Tile6(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -1236,146 +1261,154 @@ step:
 	WORD $0x4e606bd7 // sadalp.4s v23, v30
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da10 // scvtf v16, v16
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x4e3ed610 // fadd v16, v16, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21da31 // scvtf v17, v17
 	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x6e3cde31 // fmul v17, v17, v28
 	WORD $0x4e3ed631 // fadd v17, v17, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e3ade52 // fmul v18, v18, v26
 	WORD $0x6e3cde52 // fmul v18, v18, v28
 	WORD $0x4e3ed652 // fadd v18, v18, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21da73 // scvtf v19, v19
 	WORD $0x6e3bde73 // fmul v19, v19, v27
 	WORD $0x6e3cde73 // fmul v19, v19, v28
 	WORD $0x4e3ed673 // fadd v19, v19, v30
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da94 // scvtf v20, v20
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e3cde94 // fmul v20, v20, v28
 	WORD $0x4e3ed694 // fadd v20, v20, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21dab5 // scvtf v21, v21
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x6e3cdeb5 // fmul v21, v21, v28
 	WORD $0x4e3ed6b5 // fadd v21, v21, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21dad6 // scvtf v22, v22
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x4e3ed6d6 // fadd v22, v22, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21daf7 // scvtf v23, v23
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
 	WORD $0x6e3cdef7 // fmul v23, v23, v28
 	WORD $0x4e3ed6f7 // fadd v23, v23, v30
 	VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
 // func addScaledSIMD(dst []float32, x []float32, scale float32)
@@ -1522,79 +1555,6 @@ done:
 	FMOVS F2, ret+48(FP)
 	RET
 
-// func largestSIMD(x []float32) float32
-TEXT ·largestSIMD(SB), NOSPLIT, $0-28
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
-	MOVD x_len+8(FP), R0
-	MOVD x_base+0(FP), R1
-
-whole:
-	CMP $4, R0
-	BLT rest
-	FMOVQ (R1), F2
-	WORD $0x4ea2d403 // fsub v3, v0, v2
-	WORD $0x4e23f444 // fmax v4, v2, v3
-	WORD $0x4e24f421 // fmax v1, v1, v4
-	ADD $16, R1
-	SUB $4, R0
-	B whole
-
-rest:
-	CMP $1, R0
-	BLT done
-	FMOVS (R1), F2
-	WORD $0x4ea2d403 // fsub v3, v0, v2
-	WORD $0x4e23f444 // fmax v4, v2, v3
-	WORD $0x4e24f421 // fmax v1, v1, v4
-	ADD $4, R1
-	SUB $1, R0
-	B rest
-
-done:
-	WORD $0x6e30f822 // fmaxv v2, v1
-	FMOVS F2, ret+24(FP)
-	RET
-
-// func roundSIMD(dst []uint8, x []float32, scale float32)
-TEXT ·roundSIMD(SB), NOSPLIT, $0-52
-	FMOVS scale+48(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD dst_base+0(FP), R10
-	MOVD x_len+32(FP), R0
-	MOVD x_base+24(FP), R1
-
-whole:
-	CMP $4, R0
-	BLT rest
-	FMOVQ (R1), F1
-	WORD $0x6e20dc22 // fmul v2, v1, v0
-	WORD $0x4e21a843 // fcvtns v3, v2
-	WORD $0xe614864 // sqxtn.4h v4, v3
-	WORD $0xe214885 // sqxtn.8b v5, v4
-	VMOV V5.S[0], R11
-	MOVW.P R11, 4(R10)
-	ADD $16, R1
-	SUB $4, R0
-	B whole
-
-rest:
-	CMP $1, R0
-	BLT done
-	FMOVS (R1), F1
-	WORD $0x6e20dc22 // fmul v2, v1, v0
-	WORD $0x4e21a843 // fcvtns v3, v2
-	WORD $0xe614864 // sqxtn.4h v4, v3
-	WORD $0xe214885 // sqxtn.8b v5, v4
-	VMOV V5.S[0], R11
-	MOVB.P R11, 1(R10)
-	ADD $4, R1
-	SUB $1, R0
-	B rest
-
-done:
-	RET
-
 // func addSlopeSIMD(dst []float32, grad []float32, y []float32, low float32, high float32)
 TEXT ·addSlopeSIMD(SB), NOSPLIT, $0-80
 	FMOVS low+72(FP), F0
@@ -1720,19 +1680,7 @@ done:
 
 // func squashSIMD(dst []float32, x []float32, curve *[12]float32)
 TEXT ·squashSIMD(SB), NOSPLIT, $0-56
-	MOVD curve+48(FP), R0
-	VLD1R.P 4(R0), [V0.S4]
-	VLD1R.P 4(R0), [V1.S4]
-	VLD1R.P 4(R0), [V2.S4]
-	VLD1R.P 4(R0), [V3.S4]
-	VLD1R.P 4(R0), [V4.S4]
-	VLD1R.P 4(R0), [V5.S4]
-	VLD1R.P 4(R0), [V6.S4]
-	VLD1R.P 4(R0), [V7.S4]
-	VLD1R.P 4(R0), [V8.S4]
-	VLD1R.P 4(R0), [V9.S4]
-	VLD1R.P 4(R0), [V10.S4]
-	VLD1R.P 4(R0), [V11.S4]
+	MOVD curve+48(FP), R14
 	MOVD dst_len+8(FP), R0
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
@@ -1740,28 +1688,46 @@ TEXT ·squashSIMD(SB), NOSPLIT, $0-56
 whole:
 	CMP $4, R0
 	BLT rest
-	FMOVQ (R2), F12
-	WORD $0x4e2cf40d // fmax v13, v0, v12
-	WORD $0x4eadf42e // fmin v14, v1, v13
-	WORD $0x6e2eddcf // fmul v15, v14, v14
-	VMOV V4.B16, V16.B16
-	VFMLA V3.S4, V15.S4, V16.S4
-	VMOV V5.B16, V17.B16
-	VFMLA V16.S4, V15.S4, V17.S4
-	VMOV V6.B16, V18.B16
-	VFMLA V17.S4, V15.S4, V18.S4
-	VMOV V7.B16, V19.B16
-	VFMLA V18.S4, V15.S4, V19.S4
-	WORD $0x6e2ede74 // fmul v20, v19, v14
-	VMOV V9.B16, V21.B16
-	VFMLA V8.S4, V15.S4, V21.S4
-	VMOV V10.B16, V22.B16
-	VFMLA V21.S4, V15.S4, V22.S4
-	VMOV V11.B16, V23.B16
-	VFMLA V22.S4, V15.S4, V23.S4
-	WORD $0x6e37fe98 // fdiv v24, v20, v23
-	WORD $0x4e22d719 // fadd v25, v24, v2
-	FMOVQ F25, (R1)
+	FMOVQ (R2), F0
+	ADD $4, R14, R15
+	VLD1R (R15), [V2.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V3.S4]
+	WORD $0x4e20f464 // fmax v4, v3, v0
+	WORD $0x4ea4f445 // fmin v5, v2, v4
+	WORD $0x6e25dca6 // fmul v6, v5, v5
+	ADD $12, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V8.S4]
+	VFMLA V7.S4, V6.S4, V8.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V9.S4]
+	VFMLA V8.S4, V6.S4, V9.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V10.S4]
+	VFMLA V9.S4, V6.S4, V10.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V6.S4, V11.S4
+	WORD $0x6e25dd6c // fmul v12, v11, v5
+	ADD $32, R14, R15
+	VLD1R (R15), [V13.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V6.S4, V14.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V6.S4, V15.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V6.S4, V16.S4
+	WORD $0x6e30fd91 // fdiv v17, v12, v16
+	ADD $8, R14, R15
+	VLD1R (R15), [V18.S4]
+	WORD $0x4e32d633 // fadd v19, v17, v18
+	VMOV V19.B16, V1.B16
+	FMOVQ F1, (R1)
 	ADD $16, R1
 	ADD $16, R2
 	SUB $4, R0
@@ -1770,28 +1736,46 @@ whole:
 rest:
 	CMP $1, R0
 	BLT done
-	FMOVS (R2), F12
-	WORD $0x4e2cf40d // fmax v13, v0, v12
-	WORD $0x4eadf42e // fmin v14, v1, v13
-	WORD $0x6e2eddcf // fmul v15, v14, v14
-	VMOV V4.B16, V16.B16
-	VFMLA V3.S4, V15.S4, V16.S4
-	VMOV V5.B16, V17.B16
-	VFMLA V16.S4, V15.S4, V17.S4
-	VMOV V6.B16, V18.B16
-	VFMLA V17.S4, V15.S4, V18.S4
-	VMOV V7.B16, V19.B16
-	VFMLA V18.S4, V15.S4, V19.S4
-	WORD $0x6e2ede74 // fmul v20, v19, v14
-	VMOV V9.B16, V21.B16
-	VFMLA V8.S4, V15.S4, V21.S4
-	VMOV V10.B16, V22.B16
-	VFMLA V21.S4, V15.S4, V22.S4
-	VMOV V11.B16, V23.B16
-	VFMLA V22.S4, V15.S4, V23.S4
-	WORD $0x6e37fe98 // fdiv v24, v20, v23
-	WORD $0x4e22d719 // fadd v25, v24, v2
-	FMOVS F25, (R1)
+	FMOVS (R2), F0
+	ADD $4, R14, R15
+	VLD1R (R15), [V2.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V3.S4]
+	WORD $0x4e20f464 // fmax v4, v3, v0
+	WORD $0x4ea4f445 // fmin v5, v2, v4
+	WORD $0x6e25dca6 // fmul v6, v5, v5
+	ADD $12, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V8.S4]
+	VFMLA V7.S4, V6.S4, V8.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V9.S4]
+	VFMLA V8.S4, V6.S4, V9.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V10.S4]
+	VFMLA V9.S4, V6.S4, V10.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V6.S4, V11.S4
+	WORD $0x6e25dd6c // fmul v12, v11, v5
+	ADD $32, R14, R15
+	VLD1R (R15), [V13.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V6.S4, V14.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V6.S4, V15.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V6.S4, V16.S4
+	WORD $0x6e30fd91 // fdiv v17, v12, v16
+	ADD $8, R14, R15
+	VLD1R (R15), [V18.S4]
+	WORD $0x4e32d633 // fadd v19, v17, v18
+	VMOV V19.B16, V1.B16
+	FMOVS F1, (R1)
 	ADD $4, R1
 	ADD $4, R2
 	SUB $1, R0
@@ -1800,18 +1784,873 @@ rest:
 done:
 	RET
 
+// func largestSIMD(x []float32) float32
+TEXT ·largestSIMD(SB), NOSPLIT, $0-28
+	VEOR V0.B16, V0.B16, V0.B16
+	VEOR V1.B16, V1.B16, V1.B16
+	MOVD x_len+8(FP), R0
+	MOVD x_base+0(FP), R1
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R1), F2
+	WORD $0x4ea2d403 // fsub v3, v0, v2
+	WORD $0x4e23f444 // fmax v4, v2, v3
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	ADD $16, R1
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R1), F2
+	WORD $0x4ea2d403 // fsub v3, v0, v2
+	WORD $0x4e23f444 // fmax v4, v2, v3
+	WORD $0x4e24f421 // fmax v1, v1, v4
+	ADD $4, R1
+	SUB $1, R0
+	B rest
+
+done:
+	WORD $0x6e30f822 // fmaxv v2, v1
+	FMOVS F2, ret+24(FP)
+	RET
+
+// func roundSIMD(dst []uint8, x []float32, scale float32)
+TEXT ·roundSIMD(SB), NOSPLIT, $0-52
+	FMOVS scale+48(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD dst_base+0(FP), R14
+	MOVD x_len+32(FP), R0
+	MOVD x_base+24(FP), R1
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R1), F1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4e21a843 // fcvtns v3, v2
+	WORD $0xe614864 // sqxtn.4h v4, v3
+	WORD $0xe214885 // sqxtn.8b v5, v4
+	VMOV V5.S[0], R15
+	MOVW.P R15, 4(R14)
+	ADD $16, R1
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R1), F1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4e21a843 // fcvtns v3, v2
+	WORD $0xe614864 // sqxtn.4h v4, v3
+	WORD $0xe214885 // sqxtn.8b v5, v4
+	VMOV V5.S[0], R15
+	MOVB.P R15, 1(R14)
+	ADD $4, R1
+	SUB $1, R0
+	B rest
+
+done:
+	RET
+
+// func lstmSIMD(h []float32, c []float32, x []float32, gates []float32, curves *[24]float32)
+TEXT ·lstmSIMD(SB), NOSPLIT, $0-104
+	MOVD curves+96(FP), R14
+	MOVD h_len+8(FP), R0
+	MOVD h_base+0(FP), R1
+	MOVD c_base+24(FP), R2
+	MOVD x_base+48(FP), R3
+	ADD R0<<2, R3, R4
+	ADD R0<<2, R4, R5
+	ADD R0<<2, R5, R6
+	MOVD gates_base+72(FP), R7
+	ADD R0<<2, R7, R8
+	ADD R0<<2, R8, R9
+	ADD R0<<2, R9, R10
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R7), F1
+	FMOVQ (R3), F2
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	ADD $4, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e23f4c7 // fmax v7, v6, v3
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $12, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $32, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $8, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	VMOV V4.B16, V0.B16
+	FMOVQ (R8), F2
+	FMOVQ (R4), F3
+	WORD $0x4e23d444 // fadd v4, v2, v3
+	ADD $4, R14, R15
+	VLD1R (R15), [V6.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x4e24f4e8 // fmax v8, v7, v4
+	WORD $0x4ea8f4c9 // fmin v9, v6, v8
+	WORD $0x6e29dd2a // fmul v10, v9, v9
+	ADD $12, R14, R15
+	VLD1R (R15), [V11.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V10.S4, V12.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V10.S4, V13.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V10.S4, V14.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V10.S4, V15.S4
+	WORD $0x6e29ddf0 // fmul v16, v15, v9
+	ADD $32, R14, R15
+	VLD1R (R15), [V17.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V10.S4, V18.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V10.S4, V19.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V10.S4, V20.S4
+	WORD $0x6e34fe15 // fdiv v21, v16, v20
+	ADD $8, R14, R15
+	VLD1R (R15), [V22.S4]
+	WORD $0x4e36d6b7 // fadd v23, v21, v22
+	VMOV V23.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ (R9), F3
+	FMOVQ (R5), F4
+	WORD $0x4e24d465 // fadd v5, v3, v4
+	ADD $4, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V8.S4]
+	WORD $0x4e25f509 // fmax v9, v8, v5
+	WORD $0x4ea9f4ea // fmin v10, v7, v9
+	WORD $0x6e2add4b // fmul v11, v10, v10
+	ADD $12, R14, R15
+	VLD1R (R15), [V12.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V11.S4, V13.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V11.S4, V14.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V11.S4, V15.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V11.S4, V16.S4
+	WORD $0x6e2ade11 // fmul v17, v16, v10
+	ADD $32, R14, R15
+	VLD1R (R15), [V18.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V11.S4, V19.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V11.S4, V20.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V11.S4, V21.S4
+	WORD $0x6e35fe36 // fdiv v22, v17, v21
+	ADD $8, R14, R15
+	VLD1R (R15), [V23.S4]
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	VMOV V24.B16, V6.B16
+	VMOV V6.B16, V2.B16
+	FMOVQ (R10), F4
+	FMOVQ (R6), F5
+	WORD $0x4e25d486 // fadd v6, v4, v5
+	ADD $52, R14, R15
+	VLD1R (R15), [V8.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V9.S4]
+	WORD $0x4e26f52a // fmax v10, v9, v6
+	WORD $0x4eaaf50b // fmin v11, v8, v10
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	ADD $60, R14, R15
+	VLD1R (R15), [V13.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V12.S4, V14.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V12.S4, V15.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V12.S4, V16.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V12.S4, V17.S4
+	WORD $0x6e2bde32 // fmul v18, v17, v11
+	ADD $80, R14, R15
+	VLD1R (R15), [V19.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V12.S4, V20.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V12.S4, V21.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V22.S4]
+	VFMLA V21.S4, V12.S4, V22.S4
+	WORD $0x6e36fe57 // fdiv v23, v18, v22
+	ADD $56, R14, R15
+	VLD1R (R15), [V24.S4]
+	WORD $0x4e38d6f9 // fadd v25, v23, v24
+	VMOV V25.B16, V7.B16
+	VMOV V7.B16, V3.B16
+	FMOVQ (R2), F4
+	WORD $0x6e24dc25 // fmul v5, v1, v4
+	VFMLA V0.S4, V3.S4, V5.S4
+	FMOVQ F5, (R2)
+	ADD $52, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V8.S4]
+	WORD $0x4e25f509 // fmax v9, v8, v5
+	WORD $0x4ea9f4ea // fmin v10, v7, v9
+	WORD $0x6e2add4b // fmul v11, v10, v10
+	ADD $60, R14, R15
+	VLD1R (R15), [V12.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V11.S4, V13.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V11.S4, V14.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V11.S4, V15.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V11.S4, V16.S4
+	WORD $0x6e2ade11 // fmul v17, v16, v10
+	ADD $80, R14, R15
+	VLD1R (R15), [V18.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V11.S4, V19.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V11.S4, V20.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V11.S4, V21.S4
+	WORD $0x6e35fe36 // fdiv v22, v17, v21
+	ADD $56, R14, R15
+	VLD1R (R15), [V23.S4]
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	VMOV V24.B16, V6.B16
+	WORD $0x6e26dc47 // fmul v7, v2, v6
+	FMOVQ F7, (R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	ADD $16, R8
+	ADD $16, R9
+	ADD $16, R10
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R7), F1
+	FMOVS (R3), F2
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	ADD $4, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e23f4c7 // fmax v7, v6, v3
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $12, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $32, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $8, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	VMOV V4.B16, V0.B16
+	FMOVS (R8), F2
+	FMOVS (R4), F3
+	WORD $0x4e23d444 // fadd v4, v2, v3
+	ADD $4, R14, R15
+	VLD1R (R15), [V6.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x4e24f4e8 // fmax v8, v7, v4
+	WORD $0x4ea8f4c9 // fmin v9, v6, v8
+	WORD $0x6e29dd2a // fmul v10, v9, v9
+	ADD $12, R14, R15
+	VLD1R (R15), [V11.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V10.S4, V12.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V10.S4, V13.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V10.S4, V14.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V10.S4, V15.S4
+	WORD $0x6e29ddf0 // fmul v16, v15, v9
+	ADD $32, R14, R15
+	VLD1R (R15), [V17.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V10.S4, V18.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V10.S4, V19.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V10.S4, V20.S4
+	WORD $0x6e34fe15 // fdiv v21, v16, v20
+	ADD $8, R14, R15
+	VLD1R (R15), [V22.S4]
+	WORD $0x4e36d6b7 // fadd v23, v21, v22
+	VMOV V23.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVS (R9), F3
+	FMOVS (R5), F4
+	WORD $0x4e24d465 // fadd v5, v3, v4
+	ADD $4, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V8.S4]
+	WORD $0x4e25f509 // fmax v9, v8, v5
+	WORD $0x4ea9f4ea // fmin v10, v7, v9
+	WORD $0x6e2add4b // fmul v11, v10, v10
+	ADD $12, R14, R15
+	VLD1R (R15), [V12.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V11.S4, V13.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V11.S4, V14.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V11.S4, V15.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V11.S4, V16.S4
+	WORD $0x6e2ade11 // fmul v17, v16, v10
+	ADD $32, R14, R15
+	VLD1R (R15), [V18.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V11.S4, V19.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V11.S4, V20.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V11.S4, V21.S4
+	WORD $0x6e35fe36 // fdiv v22, v17, v21
+	ADD $8, R14, R15
+	VLD1R (R15), [V23.S4]
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	VMOV V24.B16, V6.B16
+	VMOV V6.B16, V2.B16
+	FMOVS (R10), F4
+	FMOVS (R6), F5
+	WORD $0x4e25d486 // fadd v6, v4, v5
+	ADD $52, R14, R15
+	VLD1R (R15), [V8.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V9.S4]
+	WORD $0x4e26f52a // fmax v10, v9, v6
+	WORD $0x4eaaf50b // fmin v11, v8, v10
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	ADD $60, R14, R15
+	VLD1R (R15), [V13.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V12.S4, V14.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V12.S4, V15.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V12.S4, V16.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V12.S4, V17.S4
+	WORD $0x6e2bde32 // fmul v18, v17, v11
+	ADD $80, R14, R15
+	VLD1R (R15), [V19.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V12.S4, V20.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V12.S4, V21.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V22.S4]
+	VFMLA V21.S4, V12.S4, V22.S4
+	WORD $0x6e36fe57 // fdiv v23, v18, v22
+	ADD $56, R14, R15
+	VLD1R (R15), [V24.S4]
+	WORD $0x4e38d6f9 // fadd v25, v23, v24
+	VMOV V25.B16, V7.B16
+	VMOV V7.B16, V3.B16
+	FMOVS (R2), F4
+	WORD $0x6e24dc25 // fmul v5, v1, v4
+	VFMLA V0.S4, V3.S4, V5.S4
+	FMOVS F5, (R2)
+	ADD $52, R14, R15
+	VLD1R (R15), [V7.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V8.S4]
+	WORD $0x4e25f509 // fmax v9, v8, v5
+	WORD $0x4ea9f4ea // fmin v10, v7, v9
+	WORD $0x6e2add4b // fmul v11, v10, v10
+	ADD $60, R14, R15
+	VLD1R (R15), [V12.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V11.S4, V13.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V11.S4, V14.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V11.S4, V15.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V16.S4]
+	VFMLA V15.S4, V11.S4, V16.S4
+	WORD $0x6e2ade11 // fmul v17, v16, v10
+	ADD $80, R14, R15
+	VLD1R (R15), [V18.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V11.S4, V19.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V11.S4, V20.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V21.S4]
+	VFMLA V20.S4, V11.S4, V21.S4
+	WORD $0x6e35fe36 // fdiv v22, v17, v21
+	ADD $56, R14, R15
+	VLD1R (R15), [V23.S4]
+	WORD $0x4e37d6d8 // fadd v24, v22, v23
+	VMOV V24.B16, V6.B16
+	WORD $0x6e26dc47 // fmul v7, v2, v6
+	FMOVS F7, (R1)
+	ADD $4, R1
+	ADD $4, R2
+	ADD $4, R3
+	ADD $4, R4
+	ADD $4, R5
+	ADD $4, R6
+	ADD $4, R7
+	ADD $4, R8
+	ADD $4, R9
+	ADD $4, R10
+	SUB $1, R0
+	B rest
+
+done:
+	RET
+
+// func gruSIMD(h []float32, x []float32, gates []float32, curves *[24]float32)
+TEXT ·gruSIMD(SB), NOSPLIT, $0-80
+	MOVD curves+72(FP), R14
+	MOVD h_len+8(FP), R0
+	MOVD h_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	ADD R0<<2, R2, R3
+	ADD R0<<2, R3, R4
+	MOVD gates_base+48(FP), R5
+	ADD R0<<2, R5, R6
+	ADD R0<<2, R6, R7
+
+whole:
+	CMP $4, R0
+	BLT rest
+	FMOVQ (R5), F1
+	FMOVQ (R2), F2
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	ADD $4, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e23f4c7 // fmax v7, v6, v3
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $12, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $32, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $8, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	VMOV V4.B16, V0.B16
+	FMOVQ (R6), F2
+	FMOVQ (R3), F3
+	WORD $0x4e23d444 // fadd v4, v2, v3
+	ADD $4, R14, R15
+	VLD1R (R15), [V6.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x4e24f4e8 // fmax v8, v7, v4
+	WORD $0x4ea8f4c9 // fmin v9, v6, v8
+	WORD $0x6e29dd2a // fmul v10, v9, v9
+	ADD $12, R14, R15
+	VLD1R (R15), [V11.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V10.S4, V12.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V10.S4, V13.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V10.S4, V14.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V10.S4, V15.S4
+	WORD $0x6e29ddf0 // fmul v16, v15, v9
+	ADD $32, R14, R15
+	VLD1R (R15), [V17.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V10.S4, V18.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V10.S4, V19.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V10.S4, V20.S4
+	WORD $0x6e34fe15 // fdiv v21, v16, v20
+	ADD $8, R14, R15
+	VLD1R (R15), [V22.S4]
+	WORD $0x4e36d6b7 // fadd v23, v21, v22
+	VMOV V23.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVQ (R4), F2
+	FMOVQ (R7), F3
+	VFMLA V0.S4, V3.S4, V2.S4
+	ADD $52, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e22f4c7 // fmax v7, v6, v2
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $60, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $80, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $56, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	FMOVQ (R1), F5
+	WORD $0x4ea4d4a6 // fsub v6, v5, v4
+	WORD $0x6e21dcc7 // fmul v7, v6, v1
+	WORD $0x4e24d4e8 // fadd v8, v7, v4
+	FMOVQ F8, (R1)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	ADD $16, R5
+	ADD $16, R6
+	ADD $16, R7
+	SUB $4, R0
+	B whole
+
+rest:
+	CMP $1, R0
+	BLT done
+	FMOVS (R5), F1
+	FMOVS (R2), F2
+	WORD $0x4e22d423 // fadd v3, v1, v2
+	ADD $4, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e23f4c7 // fmax v7, v6, v3
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $12, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $32, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $8, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	VMOV V4.B16, V0.B16
+	FMOVS (R6), F2
+	FMOVS (R3), F3
+	WORD $0x4e23d444 // fadd v4, v2, v3
+	ADD $4, R14, R15
+	VLD1R (R15), [V6.S4]
+	ADD $0, R14, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x4e24f4e8 // fmax v8, v7, v4
+	WORD $0x4ea8f4c9 // fmin v9, v6, v8
+	WORD $0x6e29dd2a // fmul v10, v9, v9
+	ADD $12, R14, R15
+	VLD1R (R15), [V11.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V10.S4, V12.S4
+	ADD $20, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V10.S4, V13.S4
+	ADD $24, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V10.S4, V14.S4
+	ADD $28, R14, R15
+	VLD1R (R15), [V15.S4]
+	VFMLA V14.S4, V10.S4, V15.S4
+	WORD $0x6e29ddf0 // fmul v16, v15, v9
+	ADD $32, R14, R15
+	VLD1R (R15), [V17.S4]
+	ADD $36, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V10.S4, V18.S4
+	ADD $40, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V10.S4, V19.S4
+	ADD $44, R14, R15
+	VLD1R (R15), [V20.S4]
+	VFMLA V19.S4, V10.S4, V20.S4
+	WORD $0x6e34fe15 // fdiv v21, v16, v20
+	ADD $8, R14, R15
+	VLD1R (R15), [V22.S4]
+	WORD $0x4e36d6b7 // fadd v23, v21, v22
+	VMOV V23.B16, V5.B16
+	VMOV V5.B16, V1.B16
+	FMOVS (R4), F2
+	FMOVS (R7), F3
+	VFMLA V0.S4, V3.S4, V2.S4
+	ADD $52, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $48, R14, R15
+	VLD1R (R15), [V6.S4]
+	WORD $0x4e22f4c7 // fmax v7, v6, v2
+	WORD $0x4ea7f4a8 // fmin v8, v5, v7
+	WORD $0x6e28dd09 // fmul v9, v8, v8
+	ADD $60, R14, R15
+	VLD1R (R15), [V10.S4]
+	ADD $64, R14, R15
+	VLD1R (R15), [V11.S4]
+	VFMLA V10.S4, V9.S4, V11.S4
+	ADD $68, R14, R15
+	VLD1R (R15), [V12.S4]
+	VFMLA V11.S4, V9.S4, V12.S4
+	ADD $72, R14, R15
+	VLD1R (R15), [V13.S4]
+	VFMLA V12.S4, V9.S4, V13.S4
+	ADD $76, R14, R15
+	VLD1R (R15), [V14.S4]
+	VFMLA V13.S4, V9.S4, V14.S4
+	WORD $0x6e28ddcf // fmul v15, v14, v8
+	ADD $80, R14, R15
+	VLD1R (R15), [V16.S4]
+	ADD $84, R14, R15
+	VLD1R (R15), [V17.S4]
+	VFMLA V16.S4, V9.S4, V17.S4
+	ADD $88, R14, R15
+	VLD1R (R15), [V18.S4]
+	VFMLA V17.S4, V9.S4, V18.S4
+	ADD $92, R14, R15
+	VLD1R (R15), [V19.S4]
+	VFMLA V18.S4, V9.S4, V19.S4
+	WORD $0x6e33fdf4 // fdiv v20, v15, v19
+	ADD $56, R14, R15
+	VLD1R (R15), [V21.S4]
+	WORD $0x4e35d696 // fadd v22, v20, v21
+	VMOV V22.B16, V4.B16
+	FMOVS (R1), F5
+	WORD $0x4ea4d4a6 // fsub v6, v5, v4
+	WORD $0x6e21dcc7 // fmul v7, v6, v1
+	WORD $0x4e24d4e8 // fadd v8, v7, v4
+	FMOVS F8, (R1)
+	ADD $4, R1
+	ADD $4, R2
+	ADD $4, R3
+	ADD $4, R4
+	ADD $4, R5
+	ADD $4, R6
+	ADD $4, R7
+	SUB $1, R0
+	B rest
+
+done:
+	RET
+
 // func adamSIMD(weights []float32, grad []float32, mean []float32, square []float32, step *[7]float32)
 TEXT ·adamSIMD(SB), NOSPLIT, $0-104
-	MOVD step+96(FP), R0
-	VLD1R.P 4(R0), [V0.S4]
-	VLD1R.P 4(R0), [V1.S4]
-	VLD1R.P 4(R0), [V2.S4]
-	VLD1R.P 4(R0), [V3.S4]
-	VLD1R.P 4(R0), [V4.S4]
-	VLD1R.P 4(R0), [V5.S4]
-	VLD1R.P 4(R0), [V6.S4]
-	VEOR V7.B16, V7.B16, V7.B16
-	WORD $0x4ea5d4e8 // fsub v8, v7, v5
+	MOVD step+96(FP), R14
+	VEOR V0.B16, V0.B16, V0.B16
+	ADD $0, R14, R15
+	VLD1R (R15), [V1.S4]
+	ADD $4, R14, R15
+	VLD1R (R15), [V2.S4]
+	ADD $8, R14, R15
+	VLD1R (R15), [V3.S4]
+	ADD $12, R14, R15
+	VLD1R (R15), [V4.S4]
+	ADD $16, R14, R15
+	VLD1R (R15), [V5.S4]
+	ADD $24, R14, R15
+	VLD1R (R15), [V6.S4]
+	ADD $20, R14, R15
+	VLD1R (R15), [V7.S4]
+	WORD $0x4ea7d408 // fsub v8, v0, v7
 	MOVD weights_len+8(FP), R0
 	MOVD weights_base+0(FP), R1
 	MOVD grad_base+24(FP), R2
@@ -1825,17 +2664,17 @@ whole:
 	FMOVQ (R3), F10
 	FMOVQ (R4), F11
 	FMOVQ (R2), F12
-	WORD $0x6e20dd8d // fmul v13, v12, v0
-	VFMLA V1.S4, V9.S4, V13.S4
+	WORD $0x6e21dd8d // fmul v13, v12, v1
+	VFMLA V2.S4, V9.S4, V13.S4
 	WORD $0x4eaad5ae // fsub v14, v13, v10
-	VFMLA V2.S4, V14.S4, V10.S4
+	VFMLA V3.S4, V14.S4, V10.S4
 	FMOVQ F10, (R3)
-	WORD $0x4eabd4ef // fsub v15, v7, v11
+	WORD $0x4eabd40f // fsub v15, v0, v11
 	VFMLA V13.S4, V13.S4, V15.S4
-	VFMLA V3.S4, V15.S4, V11.S4
+	VFMLA V4.S4, V15.S4, V11.S4
 	FMOVQ F11, (R4)
 	WORD $0x6ea1f970 // fsqrt v16, v11
-	WORD $0x4e24d611 // fadd v17, v16, v4
+	WORD $0x4e25d611 // fadd v17, v16, v5
 	WORD $0x6e31fd52 // fdiv v18, v10, v17
 	WORD $0x6e26dd33 // fmul v19, v9, v6
 	VFMLA V8.S4, V18.S4, V19.S4
@@ -1854,17 +2693,17 @@ rest:
 	FMOVS (R3), F10
 	FMOVS (R4), F11
 	FMOVS (R2), F12
-	WORD $0x6e20dd8d // fmul v13, v12, v0
-	VFMLA V1.S4, V9.S4, V13.S4
+	WORD $0x6e21dd8d // fmul v13, v12, v1
+	VFMLA V2.S4, V9.S4, V13.S4
 	WORD $0x4eaad5ae // fsub v14, v13, v10
-	VFMLA V2.S4, V14.S4, V10.S4
+	VFMLA V3.S4, V14.S4, V10.S4
 	FMOVS F10, (R3)
-	WORD $0x4eabd4ef // fsub v15, v7, v11
+	WORD $0x4eabd40f // fsub v15, v0, v11
 	VFMLA V13.S4, V13.S4, V15.S4
-	VFMLA V3.S4, V15.S4, V11.S4
+	VFMLA V4.S4, V15.S4, V11.S4
 	FMOVS F11, (R4)
 	WORD $0x6ea1f970 // fsqrt v16, v11
-	WORD $0x4e24d611 // fadd v17, v16, v4
+	WORD $0x4e25d611 // fadd v17, v16, v5
 	WORD $0x6e31fd52 // fdiv v18, v10, v17
 	WORD $0x6e26dd33 // fmul v19, v9, v6
 	VFMLA V8.S4, V18.S4, V19.S4
@@ -1879,15 +2718,15 @@ rest:
 done:
 	RET
 
-// func dotTile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile1(SB), NOSPLIT, $0-56
+// func dotTile1(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile1(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -1903,42 +2742,45 @@ step:
 	WORD $0x4e9c9763 // sdot v3, v27, v28
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
-// func dotTile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile2(SB), NOSPLIT, $0-56
+// func dotTile2(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile2(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -1962,65 +2804,69 @@ step:
 	WORD $0x4e9d9767 // sdot v7, v27, v29
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
-// func dotTile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile3(SB), NOSPLIT, $0-56
+// func dotTile3(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile3(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -2052,88 +2898,93 @@ step:
 	WORD $0x4e9c976b // sdot v11, v27, v28
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
-// func dotTile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile4(SB), NOSPLIT, $0-56
+// func dotTile4(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile4(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -2173,111 +3024,117 @@ step:
 	WORD $0x4e9d976f // sdot v15, v27, v29
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
-// func dotTile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile5(SB), NOSPLIT, $0-56
+// func dotTile5(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile5(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -2325,134 +3182,141 @@ step:
 	WORD $0x4e9c9773 // sdot v19, v27, v28
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da10 // scvtf v16, v16
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x4e3ed610 // fadd v16, v16, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21da31 // scvtf v17, v17
 	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x6e3cde31 // fmul v17, v17, v28
 	WORD $0x4e3ed631 // fadd v17, v17, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e3ade52 // fmul v18, v18, v26
 	WORD $0x6e3cde52 // fmul v18, v18, v28
 	WORD $0x4e3ed652 // fadd v18, v18, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21da73 // scvtf v19, v19
 	WORD $0x6e3bde73 // fmul v19, v19, v27
 	WORD $0x6e3cde73 // fmul v19, v19, v28
 	WORD $0x4e3ed673 // fadd v19, v19, v30
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET
 
-// func dotTile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
-TEXT ·dotTile6(SB), NOSPLIT, $0-56
+// func dotTile6(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+TEXT ·dotTile6(SB), NOSPLIT, $0-72
 	MOVD c+0(FP), R0
 	MOVD cRow+8(FP), R1
-	MOVD a+16(FP), R2
-	MOVD aRow+24(FP), R3
-	MOVD steps+32(FP), R4
-	MOVD panel+40(FP), R5
-	MOVD groups+48(FP), R6
+	MOVD a+32(FP), R2
+	MOVD aRow+40(FP), R3
+	MOVD steps+48(FP), R4
+	MOVD panel+56(FP), R5
+	MOVD groups+64(FP), R6
 	LSL $2, R1
 	ADD $128, R5, R7
 	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
@@ -2508,144 +3372,152 @@ step:
 	WORD $0x4e9d9777 // sdot v23, v27, v29
 	SUB $1, R6
 	CBNZ R6, step
+	MOVD addend+16(FP), R2
+	MOVD addendRow+24(FP), R3
 	ADD $64, R5
 	VLD1 (R5), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d800 // scvtf v0, v0
 	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x4e3ed400 // fadd v0, v0, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e39dc21 // fmul v1, v1, v25
 	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	WORD $0x4e3ed421 // fadd v1, v1, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d842 // scvtf v2, v2
 	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6e3cdc42 // fmul v2, v2, v28
 	WORD $0x4e3ed442 // fadd v2, v2, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e3bdc63 // fmul v3, v3, v27
 	WORD $0x6e3cdc63 // fmul v3, v3, v28
 	WORD $0x4e3ed463 // fadd v3, v3, v30
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d884 // scvtf v4, v4
 	WORD $0x6e38dc84 // fmul v4, v4, v24
 	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	WORD $0x4e3ed484 // fadd v4, v4, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x6e39dca5 // fmul v5, v5, v25
 	WORD $0x6e3cdca5 // fmul v5, v5, v28
 	WORD $0x4e3ed4a5 // fadd v5, v5, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x6e3cdcc6 // fmul v6, v6, v28
 	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d8e7 // scvtf v7, v7
 	WORD $0x6e3bdce7 // fmul v7, v7, v27
 	WORD $0x6e3cdce7 // fmul v7, v7, v28
 	WORD $0x4e3ed4e7 // fadd v7, v7, v30
 	VST1 [V4.S4, V5.S4, V6.S4, V7.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d908 // scvtf v8, v8
 	WORD $0x6e38dd08 // fmul v8, v8, v24
 	WORD $0x6e3cdd08 // fmul v8, v8, v28
 	WORD $0x4e3ed508 // fadd v8, v8, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x6e3cdd29 // fmul v9, v9, v28
 	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d94a // scvtf v10, v10
 	WORD $0x6e3add4a // fmul v10, v10, v26
 	WORD $0x6e3cdd4a // fmul v10, v10, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d96b // scvtf v11, v11
 	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x6e3cdd6b // fmul v11, v11, v28
 	WORD $0x4e3ed56b // fadd v11, v11, v30
 	VST1 [V8.S4, V9.S4, V10.S4, V11.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e38dd8c // fmul v12, v12, v24
 	WORD $0x6e3cdd8c // fmul v12, v12, v28
 	WORD $0x4e3ed58c // fadd v12, v12, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x6e39ddad // fmul v13, v13, v25
 	WORD $0x6e3cddad // fmul v13, v13, v28
 	WORD $0x4e3ed5ad // fadd v13, v13, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6e3cddce // fmul v14, v14, v28
 	WORD $0x4e3ed5ce // fadd v14, v14, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e3bddef // fmul v15, v15, v27
 	WORD $0x6e3cddef // fmul v15, v15, v28
 	WORD $0x4e3ed5ef // fadd v15, v15, v30
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da10 // scvtf v16, v16
 	WORD $0x6e38de10 // fmul v16, v16, v24
 	WORD $0x6e3cde10 // fmul v16, v16, v28
 	WORD $0x4e3ed610 // fadd v16, v16, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21da31 // scvtf v17, v17
 	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x6e3cde31 // fmul v17, v17, v28
 	WORD $0x4e3ed631 // fadd v17, v17, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e3ade52 // fmul v18, v18, v26
 	WORD $0x6e3cde52 // fmul v18, v18, v28
 	WORD $0x4e3ed652 // fadd v18, v18, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21da73 // scvtf v19, v19
 	WORD $0x6e3bde73 // fmul v19, v19, v27
 	WORD $0x6e3cde73 // fmul v19, v19, v28
 	WORD $0x4e3ed673 // fadd v19, v19, v30
 	VST1 [V16.S4, V17.S4, V18.S4, V19.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	VLD1R.P 4(R4), [V28.S4]
-	FMOVQ 0(R0), F30
+	FMOVQ 0(R2), F30
 	WORD $0x4e21da94 // scvtf v20, v20
 	WORD $0x6e38de94 // fmul v20, v20, v24
 	WORD $0x6e3cde94 // fmul v20, v20, v28
 	WORD $0x4e3ed694 // fadd v20, v20, v30
-	FMOVQ 16(R0), F30
+	FMOVQ 16(R2), F30
 	WORD $0x4e21dab5 // scvtf v21, v21
 	WORD $0x6e39deb5 // fmul v21, v21, v25
 	WORD $0x6e3cdeb5 // fmul v21, v21, v28
 	WORD $0x4e3ed6b5 // fadd v21, v21, v30
-	FMOVQ 32(R0), F30
+	FMOVQ 32(R2), F30
 	WORD $0x4e21dad6 // scvtf v22, v22
 	WORD $0x6e3aded6 // fmul v22, v22, v26
 	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x4e3ed6d6 // fadd v22, v22, v30
-	FMOVQ 48(R0), F30
+	FMOVQ 48(R2), F30
 	WORD $0x4e21daf7 // scvtf v23, v23
 	WORD $0x6e3bdef7 // fmul v23, v23, v27
 	WORD $0x6e3cdef7 // fmul v23, v23, v28
 	WORD $0x4e3ed6f7 // fadd v23, v23, v30
 	VST1 [V20.S4, V21.S4, V22.S4, V23.S4], (R0)
 	ADD R1, R0
+	ADD R3<<2, R2
 	RET

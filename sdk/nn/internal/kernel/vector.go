@@ -97,12 +97,16 @@ func squash(dst, x []float32, c *curve) {
 		return
 	}
 	for i, v := range x {
-		v = min(max(v, c.low), c.high)
-		s := v * v
-		odd := (((c.odd[0]*s+c.odd[1])*s+c.odd[2])*s+c.odd[3])*s + c.odd[4]
-		even := ((c.even[0]*s+c.even[1])*s+c.even[2])*s + c.even[3]
-		dst[i] = c.shift + v*odd/even
+		dst[i] = c.at(v)
 	}
+}
+
+func (c *curve) at(x float32) float32 {
+	x = min(max(x, c.low), c.high)
+	s := x * x
+	odd := (((c.odd[0]*s+c.odd[1])*s+c.odd[2])*s+c.odd[3])*s + c.odd[4]
+	even := ((c.even[0]*s+c.even[1])*s+c.even[2])*s + c.even[3]
+	return c.shift + x*odd/even
 }
 
 // Tanh sets dst to tanh(x). They may be the same slice.

@@ -23,19 +23,31 @@ func wideTile5(c *float32, cRow int, a *float32, aRow int, aStep int, panel *flo
 func wideTile6(c *float32, cRow int, a *float32, aRow int, aStep int, panel *float32, panelStep int, depth int)
 
 //go:noescape
-func vnniTile1(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile1(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
-func vnniTile2(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile2(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
-func vnniTile3(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile3(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
-func vnniTile4(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile4(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
-func vnniTile5(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile5(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
 
 //go:noescape
-func vnniTile6(c *float32, cRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+func vnniTile6(c *float32, cRow int, addend *float32, addendRow int, a *uint8, aRow int, steps *float32, panel *int8, groups int)
+
+//go:noescape
+func largestWide(x []float32) float32
+
+//go:noescape
+func roundWide(dst []uint8, x []float32, scale float32)
+
+//go:noescape
+func lstmWide(h []float32, c []float32, x []float32, gates []float32, curves *[24]float32)
+
+//go:noescape
+func gruWide(h []float32, x []float32, gates []float32, curves *[24]float32)
