@@ -40,6 +40,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 		m.grid.furtherHidden.Bias.Row(0)[i] = float32(i%2) - 0.3
 	}
 	copy(m.grid.implied.hidden.Bias.Row(0), []float32{1, 1})
+	copy(m.parser.dependent.Bias.Row(0), []float32{2, -2, 2, -2})
 	l := newLearner(m, corpus, sdk.Job{})
 	passages := []*passage{l.passages[0], l.passages[4]}
 	if err := nn.CheckGradients(m.params, func(t *nn.Tape) { l.learn(t, passages) }); err != nil {
