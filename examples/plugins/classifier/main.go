@@ -1,12 +1,12 @@
 // Command kaiseki-classifier gives each sentence one of the labels that it was trained on.
-// It shows a trainable plugin: a tensor model, the sdk's epoch loop and model file, and a new layer.
+// It shows a trainable plugin: the sdk's classifier and model file, and a new layer.
 package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc"
 )
@@ -16,7 +16,7 @@ func main() { rpc.Serve(plugin{}) }
 const (
 	name    = "classifier"
 	variant = "softmax"
-	version = 1
+	version = 2
 )
 
 var (
@@ -25,7 +25,7 @@ var (
 	}}
 
 	epochs       = sdk.Epochs(30)
-	learningRate = sdk.FloatOption("learning_rate", 1, "the size of a step of gradient descent").AtLeast(0)
+	learningRate = sdk.FloatOption("learning_rate", 0.2, "AdaGrad's learning rate").AtLeast(0)
 
 	catalog = modelfile.Catalog{Plugin: name}
 )
@@ -54,10 +54,9 @@ func load(path string) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{record: file.Record}
-	if err := errors.Join(file.CheckVersion(version), file.Settings(&m.labels)); err != nil {
+	if err := file.CheckVersion(version); err != nil {
 		return nil, err
 	}
-	m.weights, err = modelfile.GetTensor[float32](file, "weights", buckets, len(m.labels))
-	return m, err
+	classifier, err := learn.LoadClassifier(file, "classes")
+	return &model{classifier, file.Record}, err
 }

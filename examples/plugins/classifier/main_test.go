@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -56,24 +55,5 @@ func TestAdaptedModelKnowsOldAndNewLabels(t *testing.T) {
 		if got := doc.Layer("classes").At(0).String("label"); got != want {
 			t.Errorf("%s: got %s, want %s", sentence, got, want)
 		}
-	}
-}
-
-func TestStepMatchesFiniteDifference(t *testing.T) {
-	m, examples, err := prepare(sdk.Job{Train: corpus})
-	if err != nil {
-		t.Fatal(err)
-	}
-	const h = 0.01
-	e := examples[0]
-	weight := &m.row(e.features[0])[1]
-	*weight = h
-	above := m.learn(e, 0)
-	*weight = -h
-	below := m.learn(e, 0)
-	*weight = 0
-	m.learn(e, 1)
-	if want := -(above - below) / (2 * h); math.Abs(float64(*weight)-want) > 1e-5 {
-		t.Errorf("the weight moved by %v, want %v", *weight, want)
 	}
 }
