@@ -60,9 +60,12 @@ func TestReleasedDocumentsOpenWhole(t *testing.T) {
 		}
 		return all
 	}
-	// It holds a failed document too, so the status is 1.
-	got, _ := exec.Command(filepath.Join(testprograms.Dir(t), "kaiseki"), "convert", released+"full-1.jsonl").Output()
-	if want := must(os.ReadFile(released + "full-1.jsonl")); !reflect.DeepEqual(values(got), values(want)) {
-		t.Errorf("got  %s\nwant %s", got, want)
+	// The workbook has been corrected, and its documents are those that its own release read from it.
+	for file, documents := range map[string]string{"full-1.jsonl": "full-1.jsonl", "workbook-1.xlsx": "workbook-1.jsonl"} {
+		// Each holds a failed document too, so the status is 1.
+		got, _ := exec.Command(filepath.Join(testprograms.Dir(t), "kaiseki"), "convert", released+file).Output()
+		if want := must(os.ReadFile(released + documents)); !reflect.DeepEqual(values(got), values(want)) {
+			t.Errorf("%s: got  %s\nwant %s", file, got, want)
+		}
 	}
 }

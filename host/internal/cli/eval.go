@@ -84,6 +84,7 @@ type evaluation struct {
 func (e *evaluation) addFlags(cmd *cobra.Command) {
 	addPipelineFlags(cmd, &e.options)
 	addReadFlags(cmd, &e.read)
+	e.read.Labelled = true
 	cmd.Flags().StringSliceVar(&e.options.Given, "given", nil, "keep these gold `layers`, less their links, as input")
 	cmd.Flags().BoolVar(&e.json, "json", false, "print JSON instead of a table")
 	completeFlag(cmd, "given", []string{"sentences,tokens", "sentences,tokens,predicates", "findings"})

@@ -42,7 +42,7 @@ func addWriteFlags(cmd *cobra.Command, o *stream.WriteOptions) {
 	flags := cmd.Flags()
 	flags.StringVarP(&o.Path, "output", "o", "", "write this `file`, once the run has finished, instead of standard output")
 	flags.StringVar(&o.To, "to", "", "the output's `format`, if not its extension's: "+strings.Join(format.Writable(), ", "))
-	flags.StringVar(&o.Layer, "layer", "", "the `layer` that a table has a row for each span of")
+	flags.StringVar(&o.Layer, "layer", "", "the `layer` that a table has a row for each span of; a workbook takes several, with commas")
 	completeFlag(cmd, "to", format.Writable())
 }
 

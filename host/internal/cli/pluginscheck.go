@@ -67,6 +67,7 @@ to the suite's and, if it has layers, is the corpus to train on.`,
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "open each model with this option, as `KEY=VALUE`; may be repeated")
 	cmd.Flags().StringSliceVar(&f.env, "env", nil, "pass these environment `variables` on to the plugin")
 	addReadFlags(cmd, &f.read)
+	f.read.Labelled = true
 	return cmd
 }
 

@@ -53,11 +53,15 @@ func (a *app) convertCommand() *cobra.Command {
 		Use:   "convert [INPUT...]",
 		Short: "Turn one format into another",
 		Example: `  kaiseki convert corpus.knp.gz -o corpus.jsonl
-  kaiseki convert results.jsonl --to pretty`,
+  kaiseki convert results.jsonl --to pretty
+  kaiseki convert marks.csv --phrase-column 語句 --label-column 種類 --layer entities -o marks.jsonl`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			t.read.Phrases.Layer = t.write.Layer
 			return t.run(cmd.Context(), new(host.Pipeline), "", args)
 		},
 	}
+	cmd.Flags().StringVar(&t.read.Phrases.Column, "phrase-column", "", "the `column` that holds a marked phrase of each row's text, to make a span of --layer")
+	cmd.Flags().StringVar(&t.read.Phrases.LabelColumn, "label-column", "", "the `column` that holds that phrase's label (default: the name of its column)")
 	t.addFlags(cmd)
 	return cmd
 }
@@ -99,6 +103,7 @@ func (t *transfer) run(ctx context.Context, pipeline *host.Pipeline, name string
 	defer out.Discard()
 
 	t.write.Version, t.write.Terminal, t.write.Makes, t.write.Offsets = version(), isTerminal(out.File), pipeline.Makes(), t.read.Offsets
+	t.write.IDsChosen, t.write.Numbered = t.read.IDColumn != "", input.Numbered
 	t.write.Warn = func(reason string) { notef("%s", reason) }
 	writer, err := format.NewWriter(out.writer(ctx), t.write)
 	if err != nil {

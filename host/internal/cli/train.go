@@ -79,6 +79,7 @@ func (f *trainFlags) corpus(files []string, ids string) []config.Corpus {
 		Files: config.Flags("", files...), Prepare: flag("--prepare", f.prepare), IDs: flag("--ids", ids),
 		From: flag("--from", f.read.From), Encoding: flag("--encoding", f.read.Encoding),
 		TextColumn: flag("--text-column", f.read.TextColumn), IDColumn: flag("--id-column", f.read.IDColumn),
+		Sheet: f.read.Sheet, HeaderRow: f.read.HeaderRow,
 	}}
 }
 

@@ -19,6 +19,9 @@ type Corpus struct {
 	Set     []Value
 	// These are as the flags of the same names.
 	From, Encoding, TextColumn, IDColumn, IDs Value
+	// Sheet and HeaderRow come only from flags.
+	Sheet     string
+	HeaderRow int
 }
 
 // ReadRecipe reads a recipe file. Whatever it adds to mistakes, it returns all that it could read.

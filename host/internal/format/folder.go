@@ -17,6 +17,9 @@ func (in *Input) addFolder(root string, from *stream.Format) error {
 	if err != nil {
 		return err
 	}
+	if !in.reading.Options.Labelled {
+		files = in.withoutResults(files, from)
+	}
 	if from != nil {
 		assignFormat(files, from)
 	} else {
@@ -89,6 +92,18 @@ func assignFormat(files []*stream.Source, f *stream.Format) {
 	}
 }
 
+// formatInFolder returns the format that a file of a folder is read in by its extension, or nil.
+func formatInFolder(path string) *stream.Format {
+	switch f := byPath(path); {
+	case f == nil || f.Read == nil:
+		return nil
+	case f.Name == "lines":
+		return byName("text")
+	default:
+		return f
+	}
+}
+
 // assignByExtension takes every file of a known format, but for those that go with another
 // kind: a README in a corpus, an index beside notes, a note beside the tables that were asked for.
 func assignByExtension(files []*stream.Source, wantTables bool) {
@@ -105,11 +120,7 @@ func assignByExtension(files []*stream.Source, wantTables bool) {
 	}
 	best := 0
 	for _, s := range files {
-		if f := byPath(s.Path); f != nil && f.Read != nil {
-			if f.Name == "lines" {
-				f = byName("text")
-			}
-			s.Format = f
+		if s.Format = formatInFolder(s.Path); s.Format != nil {
 			best = max(best, rank(s))
 		}
 	}

@@ -7,21 +7,23 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/markup"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/omop"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/pretty"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/report"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/tables"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/treebank"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/triples"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/workbook"
 )
 
 var formats = []*stream.Format{
 	{Name: "jsonl", Extensions: []string{".jsonl", ".ndjson", ".json"}, Read: jsonl.Read, Write: jsonl.Write},
 	{Name: "lines", Extensions: []string{".txt", ".text"}, Read: stream.ReadLines, Write: stream.WriteLines},
 	{Name: "text", Extensions: []string{".txt", ".text"}, Read: stream.ReadText, Write: stream.WriteText},
-	{Name: "csv", Extensions: []string{".csv"}, Read: tables.Read, Write: tables.WriteSpanTable(tables.NewCSV), Table: true},
-	{Name: "tsv", Extensions: []string{".tsv", ".tab"}, Read: tables.Read, Write: tables.WriteSpanTable(tables.NewTSV), Table: true},
-	{Name: "xlsx", Extensions: []string{".xlsx", ".xlsm"}, Read: tables.Read, Write: tables.WriteWorkbook, Table: true},
+	{Name: "csv", Extensions: []string{".csv"}, Read: workbook.Read, Write: tables.WriteSpanTable(tables.NewCSV), Table: true},
+	{Name: "tsv", Extensions: []string{".tsv", ".tab"}, Read: workbook.Read, Write: tables.WriteSpanTable(tables.NewTSV), Table: true},
+	{Name: "xlsx", Extensions: []string{".xlsx", ".xlsm"}, Read: workbook.Read, Write: workbook.Write, Table: true},
 	{Name: "knp", Extensions: []string{".knp"}, Read: treebank.ReadKNP, Write: treebank.WriteKNP, Needs: "tokens", Corpus: true},
 	{Name: "ntc", Extensions: []string{".ntc"}, Read: treebank.ReadNTC, Corpus: true},
 	{Name: "conllu", Extensions: []string{".conllu"}, Read: treebank.ReadCoNLLU, Write: treebank.WriteCoNLLU, Needs: "tokens", Corpus: true},
@@ -32,7 +34,7 @@ var formats = []*stream.Format{
 	{Name: "marked", Extensions: []string{".marked"}, Read: markup.ReadMarked, Corpus: true},
 	{Name: "wakati", Extensions: []string{".wakati"}, Write: treebank.WriteWakati, Needs: "tokens"},
 	{Name: "mecab", Extensions: []string{".mecab"}, Write: treebank.WriteMeCab, Needs: "tokens"},
-	{Name: "omop", Write: tables.WriteOMOP, Needs: "findings"},
+	{Name: "omop", Write: omop.Write, Needs: "findings"},
 	{Name: "triples", Write: triples.Write, Needs: "predicates"},
 	{Name: "html", Extensions: []string{".html", ".htm"}, Write: report.Write},
 	{Name: "pretty", Write: pretty.Write},

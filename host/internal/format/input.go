@@ -53,9 +53,12 @@ func Open(inputs []string, o stream.ReadOptions) (*Input, error) {
 		}
 		in.total += s.Size
 	}
-	if o.TextColumn+o.IDColumn != "" && len(in.sources) > 0 && !slices.ContainsFunc(in.sources, func(s *stream.Source) bool { return s.Format.Table }) {
+	if o.TextColumn+o.IDColumn+o.Phrases.Column != "" && len(in.sources) > 0 && !slices.ContainsFunc(in.sources, func(s *stream.Source) bool { return s.Format.Table }) {
 		return nil, stream.Usagef("--text-column and --id-column are for tables, but %s is read as %s; if it is a table, give --from csv, tsv or xlsx",
 			in.sources[0].Name, in.sources[0].Format.Name)
+	}
+	if o.Phrases.Column == "" && o.Phrases.LabelColumn != "" || o.Phrases.Column != "" && (sdk.LayerSpec{Name: o.Phrases.Layer}).Validate() != nil {
+		return nil, stream.Usagef("a table of marked phrases needs --phrase-column, and --layer with the name of the layer to make")
 	}
 	if o.IDList != "" {
 		if err := in.readIDList(); err != nil {
@@ -217,6 +220,12 @@ func (in *Input) IsHeldBy(o stream.WriteOptions) bool {
 	return err == nil && to.Name == "jsonl" && stream.Extension(o.Path) != ".json" &&
 		len(in.sources) == 1 && in.sources[0].Format == to && in.wanted == nil
 }
+
+// Numbered reports whether some document so far had no id, and got its number instead. Any goroutine may call it.
+func (in *Input) Numbered() bool { return in.reading.Numbered.Load() }
+
+// Sheets returns the sheets of workbooks that notes were read from. Call it after the last Next.
+func (in *Input) Sheets() []*stream.Sheet { return in.reading.Sheets }
 
 // Damaged reports whether some document did not come out of its file whole. Call it after the last Next.
 func (in *Input) Damaged() bool { return in.reading.Damaged }

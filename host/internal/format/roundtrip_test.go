@@ -25,7 +25,7 @@ var (
 		"熱", "が", "𠮷田", "👨‍👩‍👧", "*", "+", "#", "@", "EOS", "_", "\"", "<", ">", "&", "&amp;", "<P>", "</N>", "/", `\`, `\␣`, `\t`, `\s`, "|", "-", "?", "a-b",
 		"熱-が", "a|b", "=", "%", "%20", ";;", ",", "1D", "New York", "_x000D_", "]]>", "か\u3099", "\uFA19",
 	}
-	awkwardGaps = []string{"", "", "", " ", "  ", "\t", "　", "\n", "\r\n", "\u00a0", "\u2028"}
+	awkwardGaps = []string{"", "", "", " ", "  ", "\t", "　", "\n", "\r\n", "\r", "\u00a0", "\u2028"}
 	awkwardIDs  = []string{"1", "d1", "d1-1", "wiki1-2", "IR/1", "患者 1", "a%20b", "..", `"<&`}
 )
 
@@ -121,7 +121,7 @@ func keeping(t testing.TB, d *sdk.Document, kept ...string) string {
 func TestFormatsReadBackToTheSameLayers(t *testing.T) {
 	must(0, flag.Set("rapid.seed", "1"))
 	must(0, flag.Set("rapid.nofailfile", "true"))
-	oneLine := slices.DeleteFunc(slices.Clone(awkwardGaps), func(gap string) bool { return strings.Contains(gap, "\n") })
+	oneLine := slices.DeleteFunc(slices.Clone(awkwardGaps), func(gap string) bool { return strings.ContainsAny(gap, "\r\n") })
 	for name, c := range map[string]struct {
 		kept string
 		gaps []string
@@ -133,7 +133,7 @@ func TestFormatsReadBackToTheSameLayers(t *testing.T) {
 		"kytea":  {"tokens", oneLine},
 		"medtxt": {"id findings", awkwardGaps},
 		"medex":  {"", oneLine},
-		"xlsx":   {"id findings", oneLine},
+		"xlsx":   {"id predicates entities findings", awkwardGaps},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rapid.Check(t, func(rt *rapid.T) {

@@ -12,7 +12,9 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/tables"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
@@ -28,8 +30,8 @@ func TestSheetsAsPeopleSaveThem(t *testing.T) {
 	const want = `{"id":"007","text":"熱,\n咳","meta":{"日付":"2025/1/31"}}` + "\n" + `{"id":"8","text":"","meta":{"日付":""}}` + "\n"
 	for _, data := range []string{
 		"患者ID,記録,日付\n007,\"熱,\n咳\",2025/1/31\n8,,\n",
-		"記録\n出力日,2025/2/1\n\n患者ｉｄ , 記録,日付,\n,,\n 007 ,\"熱,\n咳\",2025/1/31,\n患者ｉｄ , 記録,日付,\n8,\n",
-		"\uFEFF記録;2025\r\n;患者ID;記録;日付\r\n;007;\"熱,\r\n咳\";2025/1/31\r\n;8;;",
+		"記録\n出力日,2025/2/1\n\n患者ｉｄ , 記録,日付,\n,,\n 007 ,\"熱,\n咳\",2025/1/31,\n患者ｉｄ , 記録,日付,\n8,,\n",
+		"\uFEFF記録;2025\r\n;患者ID;記録;日付\r\n;007;\"熱,\n咳\";2025/1/31\r\n;8;;",
 	} {
 		docs, notes, err := readSheet("a.CSV", data, byColumns)
 		equal(t, fmt.Sprint(write(t, "jsonl", docs...), notes, err), want+"<nil>")
@@ -82,7 +84,7 @@ func TestWorkbookToWorkbookKeepsTypes(t *testing.T) {
 	written := write(t, "xlsx", docs...)
 	out := opened(written)
 	equal(t, fmt.Sprintf("%q", must(out.GetRows("documents"))[:2]),
-		`[["id" "日時" "体温" "meta.text" "text" "note_no" "part" "extra" "error"] ["007" "2025-01-31 09:30:00" "36.6" "TRUE" "=熱\n東" "1"]]`)
+		`[["id" "日時" "体温" "meta.text" "text" "note_no" "part" "extra" "error" "exact"] ["007" "2025-01-31 09:30:00" "36.6" "TRUE" "=熱\n東" "1"]]`)
 	equal(t, must(out.GetCellValue("documents", "B2", excelize.Options{RawCellValue: true}))[:7]+must(out.GetCellFormula("documents", "E2")), "45688.3")
 	equal(t, write(t, "jsonl", read(t, "xlsx", written)...), write(t, "jsonl", docs...))
 
@@ -129,85 +131,140 @@ func TestLayerPicksAnyLayer(t *testing.T) {
 	contains(t, fmt.Sprint(err), `no layer "thiers"; the layers are: theirs, x`)
 }
 
-// corrected returns the findings of sampleFindings after its workbook has been edited.
-func corrected(t testing.TB, edit func(f *excelize.File)) string {
-	f := opened(write(t, "xlsx", read(t, "jsonl", sampleFindings)...))
-	edit(f)
-	docs, _, err := readSheet("a.xlsx", saved(f), stream.ReadOptions{})
-	if err != nil {
-		return err.Error()
+func TestShortAndLongRowsAreToldOfAndNeverQuoted(t *testing.T) {
+	docs, notes, _ := readSheet("a.csv", "id,text,nurse\n1,熱,佐藤\n秘密の肺炎。,佐藤\n秘密,の,肺炎,だ\n", stream.ReadOptions{})
+	contains(t, notes, "rows with fewer cells than the header", "(a.csv:3)")
+	contains(t, summary(docs), "|row-3!a.csv:4: the row has 4 cells")
+	equal(t, fmt.Sprint(docs[2].Meta[0]), "{id 秘密}")
+	var warned string
+	docs[1].NewLayer(corpus.FindingSpec).Add(0, 3)
+	writeWith(t, stream.WriteOptions{To: "omop", Warn: func(s string) { warned += s }}, docs[1:]...)
+	if contains(t, warned, "document number 1: NOTE_NLP takes only", "document row-3: a.csv:4"); strings.Contains(warned, "秘") {
+		t.Errorf("a warning quotes the text: %s", warned)
 	}
-	var shown []string
-	for _, d := range docs {
-		shown = append(shown, show(d, "findings", "certainty"))
-	}
-	return strings.Join(shown, "|")
 }
 
-// set fills cells of the findings sheet, given as pairs of place and value.
-func set(cells ...any) func(*excelize.File) {
-	return func(f *excelize.File) {
-		for i := 0; i < len(cells); i += 2 {
-			must(0, f.SetCellValue("findings", cells[i].(string), cells[i+1]))
+func TestTheHeaderMayBeGivenOrMissing(t *testing.T) {
+	const titled = "抽出条件,記録,病棟\n患者名,日付,病棟,記録\n山田,1/3,東,熱\n"
+	deep := strings.Repeat("題\n", 70) + "番号,記録\n1,熱\n2,咳\n"
+	for _, c := range []struct {
+		data    string
+		options stream.ReadOptions
+		want    string
+	}{
+		{titled, stream.ReadOptions{TextColumn: "記録"}, "1=熱<nil>"},
+		{"種別,記録,\n記録,熱,\n", stream.ReadOptions{TextColumn: "記録"}, "1=熱<nil>"},
+		{titled, stream.ReadOptions{TextColumn: "column D", IDColumn: "A", HeaderRow: 2}, "山田=熱<nil>"},
+		{deep, stream.ReadOptions{TextColumn: "記録", HeaderRow: 71}, "1=熱|2=咳<nil>"},
+		{"7,熱\n8,咳\n", stream.ReadOptions{TextColumn: "B", IDColumn: "column A", HeaderRow: stream.NoHeader}, "7=熱|8=咳<nil>"},
+		{"熱\n咳\n", stream.ReadOptions{HeaderRow: stream.NoHeader}, "1=熱|2=咳<nil>"},
+		{"記録,記録\n熱,咳\n", stream.ReadOptions{TextColumn: "B", HeaderRow: 1}, "1=咳<nil>"},
+		{"7,熱\n", stream.ReadOptions{HeaderRow: stream.NoHeader}, "a.csv: with no header, --text-column takes a column's letter, from A to B"},
+		{titled, stream.ReadOptions{TextColumn: "記録", HeaderRow: 9}, "a.csv: row 9, which --header-row names, is empty or is inside another"},
+	} {
+		docs, _, err := readSheet("a.csv", c.data, c.options)
+		equal(t, fmt.Sprint(summary(docs), err), c.want)
+	}
+}
+
+// sheets returns a workbook with these sheets, each a name and then its rows. A name that starts with a dot is hidden.
+func sheets(list ...[]any) *excelize.File {
+	f := excelize.NewFile()
+	for _, sheet := range list {
+		name := sheet[0].(string)
+		must(f.NewSheet(name))
+		for i, row := range sheet[1:] {
+			cells := row.([]any)
+			must(0, f.SetSheetRow(name, fmt.Sprint("A", i+1), &cells))
+		}
+		must(0, f.SetSheetVisible(name, name[0] != '.'))
+	}
+	return f
+}
+
+func TestEverySheetIsAccountedFor(t *testing.T) {
+	type row = []any
+	header := row{"患者ID", "病棟", "記録"}
+	book := saved(sheets(
+		row{"凡例", row{"項目", "説明"}, row{"記録", "看護記録の本文"}, row{"病棟", "入院中の病棟"}},
+		row{"全部", header, row{"1", "東", "熱"}, row{"2", "西", "咳"}, row{"2", "西", "咳"}},
+		row{"抜粋", header, row{"2", "西", "咳"}, row{"3", "西", "痰"}},
+		row{"集計", row{"病棟", "記録"}, row{"東", 1}, row{"西", 3}},
+		row{"合計", row{"記録", 4}, row{"人数", 3}},
+		row{".控え", header, row{"4", "東", "頭痛"}},
+	))
+	for _, id := range []string{"", "患者ID"} {
+		docs, notes, err := readSheet("a.xlsx", book, stream.ReadOptions{TextColumn: "記録", IDColumn: id})
+		equal(t, fmt.Sprint(len(docs), err), "5 <nil>")
+		contains(t, notes, `notes read from a.xlsx: 3 from sheet "全部", 2 from sheet "抜粋"`, `count twice; --sheet reads one sheet alone: 1 (a.xlsx, sheet "抜粋", row 2)`,
+			`: 3 (a.xlsx, sheet "凡例", a.xlsx, sheet "集計", a.xlsx, sheet "合計")`, `hidden sheets of notes skipped, which --sheet reads: 1`)
+	}
+	docs, _, err := readSheet("a.xlsx", book, stream.ReadOptions{TextColumn: "記録", Sheet: ".控え"})
+	equal(t, fmt.Sprint(summary(docs), err), "1=頭痛<nil>")
+
+	docs, _, _ = readSheet("a.xlsx", saved(sheets(row{"東", row{"番号", "text"}, row{1, "熱"}}, row{"西", row{"text", "担当"}, row{"咳", "佐藤"}})), stream.ReadOptions{})
+	equal(t, summary(docs), "1=熱|2=咳")
+}
+
+func TestCellsWithNoValueAndIDsWithAFormat(t *testing.T) {
+	type row = []any
+	f := sheets(row{"s", row{"id", "text", "age"}, row{123, "熱"}, row{2}, row{nil, "咳"}})
+	format := `"P"#`
+	must(0, errors.Join(f.SetCellStyle("s", "A2", "A2", must(f.NewStyle(&excelize.Style{CustomNumFmt: &format}))),
+		f.SetCellFormula("s", "C2", "1+1"), f.SetCellFormula("s", "B3", "B2"), f.SetCellFormula("s", "A4", "A3+1")))
+	docs, notes, _ := readSheet("a.xlsx", saved(f), stream.ReadOptions{})
+	contains(t, summary(docs), `P123=熱|2!a.xlsx, sheet "s", row 3: the text is an error such as #N/A, or a formula with no stored value`, `row 4: the id is an error`)
+	contains(t, notes, "formulas with no stored value, read as empty")
+}
+
+func TestEarlierResultsInAFolderAreSkipped(t *testing.T) {
+	const notes = "id,text\n1,熱あり\n"
+	docs := read(t, "jsonl", `{"id":"1","text":"熱あり","findings":[{"start":0,"end":1}]}`)
+	var counts strings.Builder
+	must(0, tables.WritePlain(&counts, stream.WriteOptions{To: "xlsx"}, tables.Plain{Name: "counts", Columns: []string{"name"}}))
+	results := []string{"a.xlsx", write(t, "xlsx", docs...), "b.csv", write(t, "csv", docs...), "c.jsonl", write(t, "jsonl", docs...),
+		"d.csv", write(t, "omop", docs...), "e.xlsx", counts.String()}
+	for name, content := range map[string]string{"notes.csv": notes, "notes.txt": "熱あり", "notes.jsonl": `{"text":"熱あり"}`} {
+		got, told, err := readAll([]string{folder(t, append(results, name, content)...)}, stream.ReadOptions{})
+		if contains(t, told, "earlier results skipped; name one by itself to read it: 5"); err != nil || len(got) != 1 || len(got[0].Layers()) > 0 {
+			t.Errorf("beside %s: got %s, %v", name, summary(got), err)
 		}
 	}
+	got, _, _ := readAll([]string{folder(t, "a.xlsx", results[1], "b.xlsx", results[1])}, stream.ReadOptions{})
+	equal(t, summary(got), "1=熱あり|1=熱あり")
 }
 
-func TestCorrectedWorkbook(t *testing.T) {
-	remove := func(row int) func(*excelize.File) {
-		return func(f *excelize.File) { must(0, f.RemoveRow("findings", row)) }
-	}
-	for name, c := range map[string]struct {
-		edit func(*excelize.File)
-		want string
-	}{
-		"untouched":                {set(), "熱/positive 悪心・嘔吐/negative|||timed out"},
-		"a certainty fixed":        {set("D2", " Suspected"), "熱/suspected 悪心・嘔吐/negative|"},
-		"the words widened":        {set("C2", "微熱"), "微熱/positive 悪心"},
-		"a row deleted":            {remove(2), "悪心・嘔吐/negative|||"},
-		"one name deleted":         {remove(3), "熱/positive 嘔吐/negative|"},
-		"one name judged apart":    {set("D3", "positive"), "熱/positive 悪心/positive 嘔吐/negative|"},
-		"a note's only row gone":   {remove(5), "嘔吐/negative|||timed out"},
-		"added, with a shared id":  {set("A9", 8, "C9", "頭痛"), "||頭痛/positive|"},
-		"added, with a number id":  {set("A9", 7, "C9", "あり", "D9", "なし"), "熱/positive あり/negative 悪心"},
-		"added, with a start":      {set("A9", "007", "C9", "咳", "O9", 15), "嘔吐/negative 咳/positive|"},
-		"words that occur twice":   {set("A9", "007", "C9", "咳"), `sheet "findings", row 9: the words occur 2 times in the note; say which by filling in start with one of 13, 15`},
-		"words that do not occur":  {set("A9", "007", "C9", "腹痛"), `row 9: the words under "text" do not occur`},
-		"an unknown id":            {set("A9", "70", "C9", "熱"), "row 9: no note has this row's id"},
-		"an unknown certainty":     {set("D2", "yes"), "row 2: the certainty must be"},
-		"two certainties for once": {set("A9", "007", "C9", "熱", "D9", "negative"), "row 9: another row gives the same words another certainty"},
-	} {
-		t.Run(name, func(t *testing.T) { contains(t, corrected(t, c.edit), c.want) })
-	}
+func TestATableOfMarkedPhrases(t *testing.T) {
+	const marks = "text,語句,種類,出典\n東京大学は東京の東京,東京,地名,a\n,東京大学,組織\n雨だ,,,b\n東京大学は東京の東京,の,助詞\n晴れ,雲,天気\n"
+	docs, _, err := readSheet("a.csv", marks, stream.ReadOptions{Phrases: stream.Phrases{Column: "語句", LabelColumn: "種類", Layer: "theirs"}})
+	equal(t, fmt.Sprint(show(docs[0], "theirs", "label"), docs[0].Meta, docs[1].Layer("theirs") != nil, len(docs), err),
+		"東京大学/組織 東京/地名 の/助詞 東京/地名[{出典 a}] true 3 <nil>")
+	contains(t, docs[2].Error, "a.csv:6: the phrase does not occur")
 }
 
-func TestWorkbookReadsBackWhole(t *testing.T) {
-	docs := read(t, "jsonl", sampleFindings)
-	long := &sdk.Document{ID: "long", Text: strings.Repeat("𠮷\x01_x0041_x0042_ ", 5000) + "熱", Meta: docs[0].Meta}
-	long.NewLayer(corpus.FindingSpec).Add(len(long.Text)-3, len(long.Text)).SetString("certainty", "general")
-	back := writeAndRead(t, "xlsx", docs[0], long)
-	equal(t, canonical(t, back[0]), canonical(t, docs[0]))
-	if canonical(t, back[1]) != canonical(t, long) {
-		t.Error("a note that is longer than a cell did not read back")
-	}
-}
-
-func FuzzCorrections(f *testing.F) {
-	f.Add("007", "咳", "15", "16", "1", "1 of 2", "咳、")
-	f.Add("007", "悪心・嘔吐", "5", "10", "", "1 of 9", "")
-	f.Fuzz(func(t *testing.T, id, words, start, end, number, part, sentence string) {
-		book := opened(write(t, "xlsx", read(t, "jsonl", sampleFindings)...))
-		set("A9", id, "C9", words, "O9", start, "P9", end, "Q9", number, "R9", part, "N9", sentence)(book)
-		docs, _, _ := readSheet("a.xlsx", saved(book), stream.ReadOptions{})
-		checkDocuments(t, docs)
-	})
+func omopRows(t *testing.T, o stream.WriteOptions, docs ...*sdk.Document) (rows, warned string) {
+	o.To, o.Version, o.Warn = "omop", "0.1", func(s string) { warned += s + "\n" }
+	rows = regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(writeWith(t, o, docs...), "TODAY")
+	return rows, warned
 }
 
 func TestOMOP(t *testing.T) {
-	var warned string
-	got := writeWith(t, stream.WriteOptions{To: "omop", Version: "0.1", Warn: func(s string) { warned += s }}, read(t, "jsonl", sampleFindings)...)
-	contains(t, regexp.MustCompile(`\d{4}-\d\d-\d\d`).ReplaceAllString(got, "TODAY"), "note_nlp_id,note_id,section_concept_id,",
+	got, warned := omopRows(t, stream.WriteOptions{}, read(t, "jsonl", sampleFindings)...)
+	contains(t, got, "note_nlp_id,note_id,section_concept_id,",
 		"\n1,007,,微熱あり。,1,熱,,,kaiseki 0.1,TODAY,,Y,,\"certainty=positive,icd10=R509,standard_name=発熱\"\n",
-		"\n3,007,,悪心・嘔吐なし。,5,嘔吐,,,kaiseki 0.1,TODAY,,N,,certainty=negative\n")
-	equal(t, warned, "document 9: timed out")
+		"\n3,007,,悪心・嘔吐なし。,8,嘔吐,,,kaiseki 0.1,TODAY,,N,,certainty=negative\n")
+	equal(t, warned, "document 9: timed out\n")
+}
+
+func TestOMOPPointsIntoTheNoteAsTheDatabaseHoldsIt(t *testing.T) {
+	docs, _, _ := readSheet("a.csv", "note_id,text\r\n900,\"S:\r\n😭\r\n- 肝・腎障害あり\"\r\n2147483648,＋熱\r\n", stream.ReadOptions{})
+	start := strings.Index(docs[0].Text, "肝")
+	docs[0].NewLayer(corpus.FindingSpec).Add(start, start+len("肝・腎障害")).SetList("names", []string{"肝障害", "腎障害"}).
+		SetList("concepts", []string{"肝障害", "腎障害", "腎疾患"}).SetList("name_concepts", []string{"肝障害", "腎障害; 腎疾患"})
+	docs[1].NewLayer(corpus.FindingSpec).Add(0, len("＋熱"))
+	got, warned := omopRows(t, stream.WriteOptions{}, docs...)
+	contains(t, got, "\n1,900,,肝・腎障害あり,9,肝,", `,"name=肝障害,concepts=肝障害"`, "\n2,900,,肝・腎障害あり,11,腎障害,", ",concepts=腎障害|腎疾患\n", "\n3,2147483648,,熱,1,熱,")
+	contains(t, warned, "32 bits")
+	got, warned = omopRows(t, stream.WriteOptions{Offsets: offset.UTF16, IDsChosen: true}, docs[0], docs[0])
+	contains(t, got+warned, "\n1,1,,肝・腎障害あり,10,肝,", "an earlier note has the same id")
 }

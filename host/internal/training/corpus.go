@@ -69,7 +69,8 @@ func (r *run) readCorpus(ctx context.Context, corpus config.Corpus, role role) e
 	}
 	input, err := format.Open(paths, stream.ReadOptions{
 		From: corpus.From.Text, Encoding: corpus.Encoding.Text, IDList: corpus.IDs.Path(),
-		TextColumn: corpus.TextColumn.Text, IDColumn: corpus.IDColumn.Text, Stdin: os.Stdin,
+		TextColumn: corpus.TextColumn.Text, IDColumn: corpus.IDColumn.Text, Sheet: corpus.Sheet, HeaderRow: corpus.HeaderRow,
+		Stdin: os.Stdin, Labelled: role.needs != nil,
 	})
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -79,47 +80,57 @@ func SentenceRanges(d *sdk.Document) []sdk.Range {
 	return text.AppendSentences(nil, d.Text)
 }
 
-// ShownLayer returns the layer that a table or page shows: the one asked for, or
-// findings, or the last that the pipeline makes or the documents have. It may have no name.
-func ShownLayer(out *stream.Output, docs []*sdk.Document) (sdk.LayerSpec, error) {
+// Layers returns the layers that the pipeline makes, and then the others of docs, each with all the attributes and roles that it has in any.
+func Layers(out *stream.Output, docs []*sdk.Document) []sdk.LayerSpec {
 	specs := slices.Clone(out.Makes)
-	preferred, known := len(specs), len(specs) > 0
 	for _, d := range docs {
-		known = known || d.Error == ""
 		for _, l := range d.Layers() {
-			specs = append(specs, l.Spec())
+			if at := slices.IndexFunc(specs, func(s sdk.LayerSpec) bool { return s.Name == l.Name() }); at >= 0 {
+				specs[at] = Merge(specs[at], l.Spec())
+			} else if len(specs) < jsonl.MaxNames {
+				specs = append(specs, l.Spec())
+			}
 		}
 	}
-	if preferred == 0 {
-		preferred = len(specs)
-	}
-	shown := sdk.LayerSpec{Name: out.Layer}
-	for _, spec := range specs[:preferred] {
-		if out.Layer == "" && shown.Name != "findings" {
-			shown.Name = spec.Name
+	return specs
+}
+
+// Merge returns a spec with what another of the same layer adds to it. An attribute to which they give different types is a string.
+func Merge(spec, other sdk.LayerSpec) sdk.LayerSpec {
+	for _, a := range other.Attributes {
+		switch at := slices.IndexFunc(spec.Attributes, func(b sdk.Attribute) bool { return b.Name == a.Name }); {
+		case at < 0 && len(spec.Attributes) < jsonl.MaxNames:
+			spec.Attributes = append(slices.Clip(spec.Attributes), a)
+		case at >= 0 && spec.Attributes[at].Type != a.Type && spec.Attributes[at].Type != sdk.String:
+			spec.Attributes = slices.Clone(spec.Attributes)
+			spec.Attributes[at].Type = sdk.String
 		}
 	}
+	for _, role := range other.Roles {
+		if !slices.Contains(spec.Roles, role) && len(spec.Roles) < jsonl.MaxNames {
+			spec.Roles = append(slices.Clip(spec.Roles), role)
+		}
+	}
+	spec.Standard, spec.Schema = cmp.Or(spec.Standard, other.Standard), cmp.Or(spec.Schema, other.Schema)
+	return spec
+}
+
+// ShownLayer returns, with its schema, the layer that a table or page shows: the one asked for, or else the last primary one,
+// or else the last of all that the pipeline makes or, with no pipeline, that the documents have. It may have no name.
+func ShownLayer(out *stream.Output, docs []*sdk.Document) (sdk.LayerSpec, error) {
+	specs := Layers(out, docs)
+	shown, isPrimary := sdk.LayerSpec{Name: out.Layer}, false
 	var names []string
-	for _, spec := range specs {
-		if !slices.Contains(names, spec.Name) {
-			names = append(names, spec.Name)
-		}
-		if spec.Name != shown.Name {
-			continue
-		}
-		for _, a := range spec.Attributes {
-			if _, ok := shown.Attribute(a.Name); !ok {
-				shown.Attributes = append(shown.Attributes, a)
-			}
-		}
-		for _, role := range spec.Roles {
-			if !slices.Contains(shown.Roles, role) {
-				shown.Roles = append(shown.Roles, role)
-			}
+	for i, spec := range specs {
+		names = append(names, spec.Name)
+		primary := layers.Schema(spec).Primary
+		if out.Layer == spec.Name || out.Layer == "" && (i < len(out.Makes) || len(out.Makes) == 0) && (primary || !isPrimary) {
+			shown, isPrimary = spec, primary
 		}
 	}
+	known := len(out.Makes) > 0 || slices.ContainsFunc(docs, func(d *sdk.Document) bool { return d.Error == "" })
 	if out.Layer != "" && known && len(docs) > 0 && !slices.Contains(names, out.Layer) {
 		return shown, stream.Usagef("--layer: there is no layer %q; the layers are: %s", out.Layer, stream.Printable(strings.Join(names, ", ")))
 	}
-	return shown, nil
+	return layers.Complete(shown), nil
 }

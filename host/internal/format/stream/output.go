@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -23,6 +24,9 @@ type WriteOptions struct {
 	Layer string
 	// Offsets is the unit of offsets, in the formats that do not fix one.
 	Offsets offset.Unit
+	// IDsChosen says that the user named the column of the ids, and Numbered, if set, whether the input lacked some.
+	IDsChosen bool
+	Numbered  func() bool
 	// Version is kaiseki's, for the formats that record it.
 	Version  string
 	Terminal bool
@@ -59,6 +63,7 @@ type Output struct {
 	w      io.Writer
 	packer *gzip.Writer
 	Err    error
+	count  int // of the documents so far
 }
 
 // NewOutput returns a Writer that writes format f to w.
@@ -75,9 +80,10 @@ func NewOutput(w io.Writer, f *Format, o WriteOptions) (_ Writer, err error) {
 }
 
 func (out *Output) Write(d *sdk.Document) error {
+	out.count++
 	if needs := out.format.Needs; needs != "" && d.Error == "" && d.Layer(needs) == nil {
 		return Usagef("%s shows the layer %q, which document %s lacks; run a pipeline that makes it, or choose another format with --to",
-			out.format.Name, needs, d.ID)
+			out.format.Name, needs, out.Name(d))
 	}
 	if err := out.Encode(d); err != nil {
 		return err
@@ -112,10 +118,24 @@ func (out *Output) drain() {
 	out.Buffer = out.Buffer[:0]
 }
 
+// Name names the document being written for a message, as [Name] does.
+func (out *Output) Name(d *sdk.Document) string { return Name(d, out.count) }
+
+var plainID = regexp.MustCompile(`^[!-~]{1,64}$`)
+
+// Name names a document for a message: by its id, or by its number if the id could be words
+// of a note, as it is when a row of a table has lost a cell.
+func Name(d *sdk.Document, number int) string {
+	if plainID.MatchString(d.ID) {
+		return d.ID
+	}
+	return "number " + strconv.Itoa(number)
+}
+
 // WarnAbout tells the user something about d. The reason must not quote its text.
 func (out *Output) WarnAbout(d *sdk.Document, reason string) {
 	if out.Warn != nil {
-		out.Warn(Printable("document " + d.ID + ": " + reason))
+		out.Warn(Printable("document " + out.Name(d) + ": " + reason))
 	}
 }
 

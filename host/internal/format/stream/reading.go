@@ -23,6 +23,8 @@ type ReadOptions struct {
 	HeaderRow int
 	// Offsets is the unit of the offsets in JSON documents.
 	Offsets offset.Unit
+	// Phrases, if it names a column, makes each row of a table a marked phrase of its text.
+	Phrases Phrases
 	// Labelled says that the caller wants documents with their layers, so that earlier results in a folder are read too.
 	Labelled bool
 	Stdin    io.Reader
@@ -30,6 +32,22 @@ type ReadOptions struct {
 	StdinName string
 	// Preamble, if set, takes what the input's file holds before its first document. See [WriteOptions].
 	Preamble *atomic.Pointer[string]
+}
+
+// Phrases names the columns of a table of marked phrases, and the layer to make of them.
+type Phrases struct {
+	// Column holds a phrase's words, and LabelColumn its label. With none, the label is the name of Column.
+	Column, LabelColumn string
+	Layer               string
+}
+
+// A Sheet is one that notes were read from.
+type Sheet struct {
+	File, Name string
+	// Repeats counts those of its Notes that an earlier sheet has too.
+	Notes, Repeats int
+	// Among is how many visible sheets its workbook has.
+	Among int
 }
 
 // NoHeader is the HeaderRow of a table whose first row is a document.
@@ -43,6 +61,9 @@ type Reading struct {
 	Several bool
 	// Done counts the bytes read.
 	Done atomic.Int64
+	// Numbered says that some document had no id, and got its number instead.
+	Numbered atomic.Bool
+	Sheets   []*Sheet
 	// Damaged says that some document did not come out of its file whole.
 	Damaged bool
 	notes   []note
@@ -60,9 +81,19 @@ func (in *Reading) Remember(fact string, find func() bool) bool {
 	return in.facts[fact]
 }
 
-// Notes returns a line for each kind of thing that was left out.
+// Notes returns a line for each workbook with several sheets, and one for each kind of thing that was left out.
 func (in *Reading) Notes() []string {
 	var lines []string
+	for i, s := range in.Sheets {
+		count := fmt.Sprintf("%d from sheet %q", s.Notes, s.Name)
+		switch {
+		case s.Among < 2:
+		case i > 0 && in.Sheets[i-1].File == s.File:
+			lines[len(lines)-1] += ", " + count
+		default:
+			lines = append(lines, fmt.Sprintf("notes read from %s: %s", s.File, count))
+		}
+	}
 	for _, n := range in.notes {
 		lines = append(lines, fmt.Sprintf("%s: %d (%s)", n.what, n.count, strings.Join(n.places, ", ")))
 	}

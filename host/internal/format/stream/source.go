@@ -185,6 +185,9 @@ func (s *Source) ErrorAt(line int, err error) error { return fmt.Errorf("%s: %w"
 
 // ID names a document that has no id by its number, and by its file too where there are several.
 func (s *Source) ID(number int) string {
+	if !s.In.Numbered.Load() {
+		s.In.Numbered.Store(true)
+	}
 	if !s.In.Several {
 		return strconv.Itoa(number)
 	}

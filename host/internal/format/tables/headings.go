@@ -36,7 +36,7 @@ func listColumns(header table.Row) string {
 	}
 	switch {
 	case len(names) == 0:
-		return "; the table needs a row that names its columns, above the notes, and the flag takes one of those names"
+		return "; the table needs a row that names its columns, above the notes, and the flag takes one of those names; with no such row, give --header-row none and a letter"
 	case others > 0:
 		return fmt.Sprintf("; the columns are %s and %d more", strings.Join(names, ", "), others)
 	}

@@ -134,19 +134,3 @@ func (t Plain) writeAligned(out *stream.Output) {
 		out.Spill()
 	}
 }
-
-// newRowWriter returns a writer of csv, of tsv, or of an xlsx workbook with one sheet of that name.
-func newRowWriter(out *stream.Output, format, name string) (RowWriter, error) {
-	switch format {
-	case "csv":
-		return NewCSV(out), nil
-	case "tsv":
-		return NewTSV(out), nil
-	}
-	book, err := newWorkbook(out)
-	if err != nil {
-		return nil, err
-	}
-	book.name = name
-	return book, nil
-}

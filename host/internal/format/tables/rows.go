@@ -1,8 +1,9 @@
-// Package tables reads notes from tables, and writes span tables, the workbook and OMOP.
+// Package tables reads notes from tables, and lays out spans and other rows as csv, tsv or xlsx.
 package tables
 
 import (
 	"encoding/json"
+	"io"
 	"math"
 	"slices"
 	"sort"
@@ -17,18 +18,15 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
-// A Cell is a value of an output table, spelt as a [table.Row] spells one of its kind.
-type Cell struct {
-	Text string
-	kind table.Kind
-}
+// A Cell is a value of an output table.
+type Cell = table.Cell
 
 // TextCell returns a cell of text.
 func TextCell(text string) Cell { return Cell{Text: text} }
 
 // IntCell returns a cell with a whole number.
 func IntCell[T int | int32](n T) Cell {
-	return Cell{strconv.Itoa(int(n)), table.Number}
+	return Cell{Text: strconv.Itoa(int(n)), Kind: table.Number}
 }
 
 // TextCells returns a row of text cells.
@@ -44,25 +42,19 @@ func metaCell(value any) Cell {
 	c := TextCell(jsonl.FieldText(value))
 	switch v := value.(type) {
 	case jsonl.Date:
-		c.kind = table.Date
+		c.Kind = table.Date
 	case jsonl.TopLevel:
 		return metaCell(jsonl.MetaValue(jsonl.Value(v.RawMessage)))
 	case json.RawMessage:
 		if c.Text == "true" || c.Text == "false" {
-			return Cell{strings.ToUpper(c.Text), table.Bool}
+			return Cell{Text: strings.ToUpper(c.Text), Kind: table.Bool}
 		}
 		// A spreadsheet would round a longer number, which is likely an id.
 		if !math.IsNaN(jsonl.Value(v).Number()) && len(strings.Trim(c.Text, "-0.")) <= 15+strings.Count(c.Text, ".") {
-			c.kind = table.Number
+			c.Kind = table.Number
 		}
 	}
 	return c
-}
-
-// A RowWriter writes a table, header first.
-type RowWriter interface {
-	Row([]Cell)
-	Close() error
 }
 
 // MetaColumns are the meta fields that a table has columns for: those of its first documents.
@@ -84,16 +76,16 @@ func NewMetaColumns(docs []*sdk.Document) MetaColumns {
 	return m
 }
 
-// metaPrefix sets a user's column apart from one of ours with the same name.
-const metaPrefix = "meta."
+// MetaPrefix sets a user's column apart from one of ours with the same name.
+const MetaPrefix = "meta."
 
 // Header returns id, the meta columns, and then own.
 func (m MetaColumns) Header(own ...string) []Cell {
 	ours := table.Row{Cells: slices.Concat(own, []string{"id", "note_no"})}
 	names := []string{"id"}
 	for _, name := range m.names {
-		if ours.Column(name) >= 0 || strings.HasPrefix(name, metaPrefix) {
-			name = metaPrefix + name
+		if ours.Column(name) >= 0 || strings.HasPrefix(name, MetaPrefix) || stream.Blank(name) {
+			name = MetaPrefix + name
 		}
 		names = append(names, name)
 	}
@@ -158,7 +150,7 @@ func (t *DocTable) start() error {
 }
 
 // Encoder returns the table as an encoder that closes w at the end.
-func (t *DocTable) Encoder(w RowWriter) stream.Encoder {
+func (t *DocTable) Encoder(w io.Closer) stream.Encoder {
 	return stream.Encoder{Encode: t.encode, Finish: func() error {
 		if err := t.start(); err != nil {
 			return err

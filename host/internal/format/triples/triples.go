@@ -93,7 +93,7 @@ func (w *writer) document(d *sdk.Document) error {
 		w.out.WarnAbout(d, "it has a role that the first documents lack, and so the table has no column for it")
 	}
 	g, sentences := juman.NewGrammar(syntax), tables.NewContexts(d)
-	w.offsets = w.offsets.Of(d.Text)
+	w.offsets = w.offsets.In(w.out.Offsets, d.Text)
 	for predicate := range d.Layer(layer).All() {
 		place := []tables.Cell{
 			tables.TextCell(sentences.Around(predicate.Range, tables.SentenceReach)),
