@@ -93,6 +93,7 @@ func Load(ctx context.Context, pipeline string, options Options) (*Pipeline, err
 	for _, s := range p.steps {
 		mistakes = append(mistakes, s.mistakes...)
 	}
+	p.extendSpecs()
 	p.checkLayers(&mistakes)
 	if err := cmp.Or(ctx.Err(), mistakes.Err(), errors.Join(crashes...)); err != nil {
 		p.Close()

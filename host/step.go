@@ -21,6 +21,8 @@ type step struct {
 	Step
 	written *config.Step
 	process supervisor.Step
+	// declared is what the plugin says that it makes. Makes also has the attributes that the host keeps for it.
+	declared []sdk.LayerSpec
 	// slots bounds the batches at work in the plugin. The others wait here, where no timeout runs.
 	// Batches with a long document have longSlots, so that they never keep a short one waiting.
 	slots, longSlots chan struct{}
@@ -69,7 +71,7 @@ func (s *step) start(ctx context.Context, path supervisor.SearchPath, options Op
 	s.opened = true
 	s.Needs, s.Makes = annotator.Layers()
 	s.Record = annotator.(sdk.Recorded).Record()
-	makesMore := slices.ContainsFunc(s.Makes, func(l sdk.LayerSpec) bool { return !slices.Contains(options.Given, l.Name) })
+	makesMore := slices.ContainsFunc(s.Makes, func(l sdk.LayerSpec) bool { return !slices.Contains(options.Given, l.Name) || s.extends(l.Name) })
 	if s.skipped = len(options.Given) > 0 && !takesGiven && !makesMore; s.skipped {
 		s.process.Close()
 	}
@@ -111,10 +113,11 @@ func (s *step) annotate(ctx context.Context, docs []*sdk.Document) (time.Duratio
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
-	start := time.Now()
+	start, restore := time.Now(), s.holdLayers(fit)
 	if err := s.process.Annotate(ctx, fit); err != nil {
 		return 0, fmt.Errorf("step %s: %w", s.Name, err)
 	}
+	restore()
 	for _, d := range fit {
 		if d.Error != "" {
 			d.Error = fmt.Sprintf("step %s: %s", s.Name, d.Error)

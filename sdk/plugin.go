@@ -16,7 +16,8 @@ type Plugin interface {
 
 // An Annotator is a loaded model.
 type Annotator interface {
-	// Layers says what Annotate reads and what it makes.
+	// Layers says what Annotate reads and what it makes. A layer in both lists is extended:
+	// if its spans stay the same, the host keeps the attributes that makes does not declare.
 	Layers() (needs, makes []LayerSpec)
 	// Annotate gives each document every layer that it makes, if only an empty one,
 	// or fails that document with Document.Fail. An error fails the whole batch.
