@@ -11,8 +11,8 @@ const dictionary = "悪心,R11,悪心\n嘔吐,R11,嘔吐症\n肺炎,J189,肺炎\
 
 func TestEveryModelCodesItsFindings(t *testing.T) {
 	options := sdk.Values{"dictionary": writeFile(t, "names.csv", dictionary), "findings": "given"}
-	for _, model := range []string{charPlus, charVariant} {
-		findings := annotate(t, open(t, model, options), marked(t, "[右肺炎]で[悪心・嘔吐]がある。")[0])
+	for _, model := range []string{"char-plus", "char"} {
+		findings := annotate(t, open(t, model, options), labelled(t, "[右肺炎]で[悪心・嘔吐]がある。")[0])
 		if got, want := show(findings, "icd10", "standard_name", "match"), "右肺炎/J189/肺炎/modifier 悪心・嘔吐///"; got != want {
 			t.Errorf("%s: got %s, want %s", model, got, want)
 		}
@@ -33,7 +33,7 @@ func TestDictionaryHelpsToFind(t *testing.T) {
 }
 
 func TestNamesOfAListShareTheirHead(t *testing.T) {
-	findings := annotate(t, open(t, "", sdk.Values{"findings": "given"}), marked(t, "[肝・腎障害]あり")[0])
+	findings := annotate(t, open(t, "", sdk.Values{"findings": "given"}), labelled(t, "[肝・腎障害]あり")[0])
 	if got := findings.At(0).List("names"); !slices.Equal(got, []string{"肝障害", "腎障害"}) {
 		t.Errorf("got %v", got)
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/primer"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/marked"
 )
 
 func open(t testing.TB, model string, options sdk.Values) sdk.Annotator {
@@ -34,21 +34,32 @@ func show(findings *sdk.Layer, attributes ...string) string {
 	for f := range findings.All() {
 		values := []string{f.Text()}
 		for _, name := range attributes {
-			values = append(values, f.String(name))
+			if a, _ := findings.Spec().Attribute(name); a.Type == sdk.List {
+				values = append(values, strings.Join(f.List(name), ","))
+			} else {
+				values = append(values, f.String(name))
+			}
 		}
 		shown = append(shown, strings.Join(values, "/"))
 	}
 	return strings.Join(shown, " ")
 }
 
-func marked(t testing.TB, lines ...string) (docs []*sdk.Document) {
+const marks = `@layer [] findings certainty=positive subject=patient time=present
+@code n certainty=negative
+@code s certainty=suspected
+@code g certainty=general
+@code f subject=family
+@code o subject=other
+@code p time=past
+`
+
+// labelled returns a document for each line, whose findings are marked as in the training text.
+func labelled(t testing.TB, lines ...string) []*sdk.Document {
 	t.Helper()
-	for _, line := range lines {
-		doc, err := primer.Parse(line)
-		if err != nil {
-			t.Fatalf("%s: %v", line, err)
-		}
-		docs = append(docs, doc)
+	docs, err := marked.Parse(marks + strings.Join(lines, "\n"))
+	if err != nil {
+		t.Fatal(err)
 	}
 	return docs
 }

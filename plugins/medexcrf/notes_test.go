@@ -33,7 +33,7 @@ func TestCertaintyInNoteStyle(t *testing.T) {
 		if strings.HasPrefix(line, "//") {
 			continue
 		}
-		gold := marked(t, strings.ReplaceAll(line, "⏎", "\n"))[0]
+		gold := labelled(t, strings.ReplaceAll(line, "⏎", `\n`))[0]
 		findings := annotate(t, a, &sdk.Document{Text: gold.Text})
 		for want := range gold.Layer("findings").All() {
 			checkFinding(t, gold.Text, findings, want.Range, want.String("certainty"))
@@ -98,7 +98,7 @@ func TestWhatIsNoFinding(t *testing.T) {
 }
 
 func TestGivenMentionsAreJudgedAsTheyStand(t *testing.T) {
-	doc := marked(t, "[ヌポポン]はないが、[右の耳]が痛い。")[0]
+	doc := labelled(t, "[ヌポポン]はないが、[右の耳]が痛い。")[0]
 	got := show(annotate(t, open(t, "", sdk.Values{"findings": "given"}), doc), "certainty")
 	if want := "ヌポポン/negative 右の耳/positive"; got != want {
 		t.Errorf("got %s, want %s", got, want)

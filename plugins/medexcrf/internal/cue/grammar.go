@@ -47,8 +47,8 @@ var labelNames = []string{
 
 func (l Label) String() string { return labelNames[l] }
 
-// Certainty returns the certainty of that name, or None.
-func Certainty(name string) Label { return Label(max(0, slices.Index(labelNames[:General+1], name))) }
+// Names returns the names of the labels from first to last.
+func Names(first, last Label) []string { return labelNames[first : last+1 : last+1] }
 
 func (l Label) isCertainty() bool { return Positive <= l && l <= General }
 func (l Label) isSubject() bool   { return Patient <= l && l <= Other }
@@ -99,16 +99,16 @@ type meaning struct {
 	step, subject, time Label
 	// A particle such as と or に also has a step of its own.
 	joins, adverbial bool
-	// own marks a certainty from the user's file.
-	own bool
+	// own, ownSubject and ownTime mark a certainty, a subject and a time from the user's file.
+	own, ownSubject, ownTime bool
 }
 
 func (m *meaning) set(l Label, own bool) {
 	switch {
 	case l.isSubject():
-		m.subject = l
+		m.subject, m.ownSubject = l, own
 	case l.isTime():
-		m.time = l
+		m.time, m.ownTime = l, own
 	case l == join:
 		m.joins = true
 	case l == adverbial:

@@ -13,10 +13,10 @@ type Mention struct {
 	// Certainty is None where no cue decides it. The cue is the characters from CueStart up to CueEnd.
 	Certainty        Label
 	CueStart, CueEnd int
-	// Own says that the cue is one of the user's.
-	Own           bool
-	Subject, Time Label
-	Section       string
+	Subject, Time    Label
+	// Own, OwnSubject and OwnTime say that a cue of the user's gave the certainty, the subject and the time.
+	Own, OwnSubject, OwnTime bool
+	Section                  string
 	// Heading says that the mention is part of a form, and states nothing.
 	Heading bool
 }
@@ -55,27 +55,27 @@ func (g *Grammar) Read(n *text.Normalized, mentions []Mention) {
 	}
 }
 
-// IsReport reports whether a text is written as a case report or a radiology report, not as a note.
+// IsReport reports whether a text has a word of [report]. Only the models of version 1 ask.
 func (g *Grammar) IsReport(n *text.Normalized) bool {
 	e, _, _ := g.next(report, n.Runes, 0, n.Len())
 	return e != nil
 }
 
-// fill gives m whatever of a meaning it lacks. The cue is the characters from start up to end.
+// fill gives m whatever of a meaning it lacks, and what is the user's in place of what is not. The cue is the characters from start up to end.
 func (m *Mention) fill(from meaning, start, end int) {
-	if m.Certainty == None && from.step.isCertainty() {
+	if from.step.isCertainty() && (m.Certainty == None || from.own && !m.Own) {
 		m.Certainty, m.CueStart, m.CueEnd, m.Own = from.step, start, end, from.own
 	}
-	if m.Subject == None {
-		m.Subject = from.subject
+	if m.Subject == None || from.ownSubject && !m.OwnSubject {
+		m.Subject, m.OwnSubject = from.subject, from.ownSubject
 	}
-	if m.Time == None {
-		m.Time = from.time
+	if m.Time == None || from.ownTime && !m.OwnTime {
+		m.Time, m.OwnTime = from.time, from.ownTime
 	}
 }
 
 func (m *Mention) inherit(from *Mention) {
-	m.fill(meaning{step: from.Certainty, subject: from.Subject, time: from.Time, own: from.Own}, from.CueStart, from.CueEnd)
+	m.fill(meaning{step: from.Certainty, subject: from.Subject, time: from.Time, own: from.Own, ownSubject: from.OwnSubject, ownTime: from.OwnTime}, from.CueStart, from.CueEnd)
 }
 
 func (r reader) readAfter(m, next *Mention) {
@@ -99,6 +99,8 @@ func (r reader) readFrom(m *Mention, at int, next *Mention) {
 		if e != nil {
 			word = e.in[m.Certainty]
 		}
+		// In 悪心 嘔吐なし a space joins the list.
+		word.joins = word.joins || r.runes[at] == ' ' && m.Certainty == None && next != nil && r.leadsTo(at, next, false)
 		if (word.joins || word.step == cause) && !marked && verbStart < 0 && next != nil &&
 			r.leadsTo(end, next, word.step != cause && !isComma(r.runes[at])) {
 			if word.joins || next.Certainty == General {
@@ -106,7 +108,7 @@ func (r reader) readFrom(m *Mention, at int, next *Mention) {
 			}
 			return
 		}
-		m.fill(meaning{subject: word.subject, time: word.time}, 0, 0)
+		m.fill(meaning{subject: word.subject, time: word.time, ownSubject: word.ownSubject, ownTime: word.ownTime}, 0, 0)
 		switch {
 		case word.step.isCertainty():
 			if m.Certainty == None {
@@ -248,9 +250,6 @@ func (r reader) readBefore(mentions []Mention) {
 		if wordStart == m.Start {
 			word, wordStart = r.matchBefore(r.runes, r.types, start)
 		}
-		if word.own {
-			m.Certainty = None
-		}
 		m.fill(word, wordStart, start)
 
 		if from := r.sentenceStart(at, m.Start); from > at {
@@ -263,14 +262,17 @@ func (r reader) readBefore(mentions []Mention) {
 			}
 			found := e.in[sentence]
 			if found.subject != None && start < m.Start && (found.subject == Patient || startsWord(r.types, start)) {
-				held.subject, heldAt = found.subject, end
+				held.subject, held.ownSubject, heldAt = found.subject, found.ownSubject, end
 			}
-			if found.time != None && end <= m.End {
-				held.time = found.time
+			// Nearly any clause ends what an earlier one said of the time, but only a word that dates it overrules the section.
+			if found.time == Present && isComma(r.runes[end-1]) && !found.ownTime {
+				held.time, held.ownTime = None, false
+			} else if found.time != None && end <= m.End {
+				held.time, held.ownTime = found.time, found.ownTime
 			}
 		}
 		if held.subject > Patient && (m.Start > heldAt+personReach || r.isReported(m.End)) {
-			held.subject = None
+			held.subject, held.ownSubject = None, false
 		}
 		m.fill(held, 0, 0)
 		heldAt = m.End

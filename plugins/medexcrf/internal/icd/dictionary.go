@@ -2,10 +2,11 @@
 package icd
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/spelling"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -13,7 +14,14 @@ import (
 type Entry struct{ Surface, Code, Name string }
 
 // A Result is a name's code, its standard name and how it was matched, or all empty.
-type Result struct{ Code, Name, Match string }
+type Result struct {
+	Code, Name, Match string
+	// Uncoded says that the dictionary lists the name as having no code.
+	Uncoded bool
+}
+
+// Approximate is the Match of a name that is only near a listed one.
+const Approximate = "approximate"
 
 // longestName is the most bytes of a name that is looked up at all.
 const longestName = 200
@@ -23,8 +31,8 @@ type Dictionary struct {
 	entries []Entry
 	// exact finds an entry by its surface as written, and spelled by any spelling of it.
 	exact, spelled map[string]int32
-	// coded holds the surfaces that have a code, with each character folded.
-	coded   *text.Trie
+	// Names holds the surfaces that have a code.
+	spelling.Names
 	similar func() *neighbours
 }
 
@@ -44,7 +52,7 @@ func New(entries []Entry) (*Dictionary, error) {
 		}
 		d.exact[surface] = i
 		normal := text.Normalize(surface)
-		key := fold(normal)
+		key := spelling.Fold(normal)
 		switch old, ok := d.spelled[key]; {
 		case !ok, old != ambiguous && entries[old].Code == "":
 			d.spelled[key] = i
@@ -52,7 +60,7 @@ func New(entries []Entry) (*Dictionary, error) {
 			d.spelled[key] = ambiguous
 		}
 		if entries[i].Code != "" {
-			coded = append(coded, findingKey(normal))
+			coded = append(coded, normal)
 		}
 	}
 	for i, e := range entries {
@@ -66,7 +74,7 @@ func New(entries []Entry) (*Dictionary, error) {
 	}
 	d.similar = sync.OnceValue(func() *neighbours { return newNeighbours(d) })
 	var err error
-	d.coded, err = text.NewTrie(coded, make([]int, len(coded)))
+	d.Names, err = spelling.NewNames(coded)
 	return d, err
 }
 
@@ -80,42 +88,28 @@ func (d *Dictionary) categoryOf(i int32) string {
 	return category(d.entries[i].Code)
 }
 
-// findingRune folds a character for finding mentions. Letters keep their case, or the AS of aortic stenosis would be found in English.
-func findingRune(r rune) rune {
-	if r < utf8.RuneSelf {
-		return r
+// Indivisible reports whether a listed name that holds several, such as 網膜症・糖尿病, has other codes than they have apart.
+func (d *Dictionary) Indivisible(name []rune) bool {
+	whole := d.Lookup(string(name), "").Code
+	var categories []string
+	for _, part := range strings.FieldsFunc(string(name), func(r rune) bool { return r == '・' || r == '、' }) {
+		categories = append(categories, category(d.Lookup(part, "").Code))
 	}
-	return foldRune(r)
-}
-
-func findingKey(normal string) string { return strings.Map(findingRune, normal) }
-
-// Longest returns the end of the longest surface with a code that starts at runes[start] and whose end ok accepts, or start.
-func (d *Dictionary) Longest(runes []rune, start int, ok func(end int) bool) int {
-	end, node := start, d.coded.Root()
-	for i := start; i < len(runes); i++ {
-		var found bool
-		if node, found = d.coded.Step(node, d.coded.Code(findingRune(runes[i]))); !found {
-			break
-		}
-		if _, isKey := node.Value(); isKey && ok(i+1) {
-			end = i + 1
-		}
-	}
-	return end
+	return slices.ContainsFunc(strings.Split(whole, ","), func(code string) bool { return !slices.Contains(categories, category(code)) }) ||
+		slices.ContainsFunc(categories, func(c string) bool { return c == "" || !strings.Contains(whole, c) })
 }
 
 // Has reports whether the dictionary has a code for a name in some spelling.
 func (d *Dictionary) Has(name string) bool {
-	i, ok := d.spelled[fold(text.Normalize(name))]
+	i, ok := d.spelled[spelling.Fold(text.Normalize(name))]
 	return ok && (i == ambiguous || d.entries[i].Code != "")
 }
 
 func (d *Dictionary) result(i int32, match string) Result {
 	if i == ambiguous || d.entries[i].Code == "" {
-		return Result{}
+		return Result{Uncoded: i != ambiguous && (match == "exact" || match == "spelling")}
 	}
-	return Result{d.entries[i].Code, d.entries[i].Name, match}
+	return Result{Code: d.entries[i].Code, Name: d.entries[i].Name, Match: match}
 }
 
 // Lookup codes a name. Term, if not empty, is the medical term for a name in everyday words.
@@ -127,12 +121,12 @@ func (d *Dictionary) Lookup(name, term string) Result {
 	if i, ok := d.exact[name]; ok && (d.entries[i].Code != "" || term == "") {
 		return d.result(i, "exact")
 	}
-	key := fold(text.Normalize(name))
+	key := spelling.Fold(text.Normalize(name))
 	if i, ok := d.spelled[key]; ok && (term == "" || d.result(i, "").Code != "") {
 		return d.result(i, "spelling")
 	}
 	if term != "" {
-		if i, ok := d.spelled[fold(term)]; ok {
+		if i, ok := d.spelled[spelling.Fold(term)]; ok {
 			return d.result(i, "synonym")
 		}
 		return Result{}
@@ -142,9 +136,9 @@ func (d *Dictionary) Lookup(name, term string) Result {
 		if i, ok := d.spelled[tighten.Replace(bare)]; ok {
 			return d.result(i, "modifier")
 		}
-		shorter := trimModifier(bare)
+		shorter := spelling.TrimModifier(bare)
 		if shorter == bare || shorter == "" {
-			return d.result(d.similar().nearest(bare), "approximate")
+			return d.result(d.similar().nearest(bare), Approximate)
 		}
 		if i, ok := d.spelled[shorter]; ok {
 			return d.result(i, "modifier")

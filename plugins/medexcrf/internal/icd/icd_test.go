@@ -71,7 +71,7 @@ func TestDictionariesAsDistributed(t *testing.T) {
 		d, err := read(t, c.content, c.encoding)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got, want := d.Lookup("肺炎", ""), (Result{"J189", "肺炎", "exact"}); got != want {
+		} else if got, want := d.Lookup("肺炎", ""), (Result{Code: "J189", Name: "肺炎", Match: "exact"}); got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

@@ -1,21 +1,31 @@
 package icd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
+// CodeHeadings are the headings of a column of ICD-10 codes.
+var CodeHeadings = []string{"ICDコード", "ICD10コード", "ICD code", "ICD10 code", "ICD10", "ICD", "code", "コード"}
+
 var (
-	surfaceHeadings = []string{"出現形", "surface", "表記", "表層形", "用語", "term"}
-	codeHeadings    = []string{"ICDコード", "ICD10コード", "ICD code", "ICD10 code", "ICD10", "ICD", "code", "コード"}
-	nameHeadings    = []string{"標準病名", "standard name", "標準名", "name", "病名", "傷病名", "傷病名称", "名称"}
+	// A column of names is one of surfaces, of standard names, or of either: the standard ones unless another column has those.
+	surfaceHeadings = []string{
+		"出現形", "surface", "表記", "表層形", "用語", "term", "略語", "略称", "略名", "別名", "別称", "同義語", "類義語", "通称", "俗称", "表現", "単語", "語句",
+		"abbreviation", "synonym", "alias", "wording",
+	}
+	standardHeadings = []string{"標準病名", "standard name", "標準名", "標準名称", "標準傷病名", "正式名称", "正式病名", "正式名", "preferred term"}
+	eitherHeadings   = []string{"name", "病名", "傷病名", "傷病名称", "名称", "疾患名", "診断名", "症状名", "症状", "所見", "disease", "diagnosis"}
 	// noCode holds the ways to say that a name has no code. N/A is cut at its slash.
 	noCode = strings.Fields("-1 -1.0 - ― ー ? なし 無し コードなし コード無し 不明 nan na n a #n none null")
 
@@ -24,8 +34,9 @@ var (
 
 // A layout says which cells of a row hold what. A column that the table lacks is -1.
 type layout struct {
-	surface, code, name int
-	// receipt marks the receipt disease master, which has a short name and a second code too.
+	surfaces   []int
+	code, name int
+	// receipt marks the receipt disease master, which has a second code too.
 	receipt bool
 }
 
@@ -43,48 +54,55 @@ const (
 )
 
 // Read reads a dictionary from a table whose text, if it has no byte order mark, is in that encoding. It
-// tells warn of the few cells that hold something other than a code, as MANBYO's do; many are an error.
+// reads every sheet of a workbook. It tells warn of a sheet that gives nothing, and of the few cells that
+// hold something other than a code, as MANBYO's do; many are an error.
 func Read(path, encoding string, warn func(string)) (*Dictionary, error) {
 	rows, err := table.Open(path, table.Options{Encoding: encoding, Heading: func(cell string) bool {
-		return table.Row{Cells: []string{cell}}.Column(codeHeadings...) == 0
+		return table.Row{Cells: []string{cell}}.Column(CodeHeadings...) == 0
 	}})
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	for i := range max(1, len(rows.Sheets())) {
-		if i > 0 {
-			rows.UseSheet(i)
-		}
+	var entries []Entry
+	var unread []string
+	for name := range rows.EachSheet() {
 		var s sheet
 		if err := s.read(rows); err != nil {
 			return nil, err
 		}
 		if s.odd > 0 {
 			odd := fmt.Sprintf("%s: column %d holds no ICD-10 code, here and in %d more rows", rows.Place(s.firstOdd), s.code+1, s.odd-1)
-			if s.odd*rowsPerOdd > len(s.entries) {
+			if s.odd*rowsPerOdd > len(entries)+len(s.entries) {
 				return nil, fmt.Errorf("%s; write one such as R509 or R50.9, or leave the cell empty", odd)
 			}
 			warn(odd + "; those names get no code")
 		}
-		if n := rows.Undecoded(); n > 0 {
-			if n*rowsPerOdd > len(s.entries) {
-				return nil, fmt.Errorf("%s: %d characters are not in the encoding %s; name the right one", path, n, encoding)
-			}
-			warn(fmt.Sprintf("%s: %d characters are not in the encoding %s; names that hold one cannot match", path, n, encoding))
-		}
-		if slices.ContainsFunc(s.entries, func(e Entry) bool { return e.Code != "" }) {
-			return New(s.entries)
+		if entries = append(entries, s.entries...); len(s.entries) == 0 && s.rows > 0 && name != "" {
+			unread = append(unread, fmt.Sprintf("%s: sheet %q has no names with ICD-10 codes, and is not read", path, name))
 		}
 	}
-	return nil, fmt.Errorf("%s: found no name with an ICD-10 code; give MANBYO, the receipt disease master, "+
-		"or a table whose columns are surface, code and name, such as 発熱,R509,発熱", path)
+	if n := rows.Undecoded(); n > 0 {
+		if n*rowsPerOdd > len(entries) {
+			return nil, fmt.Errorf("%s: %d characters are not in the encoding %s; name the right one", path, n, encoding)
+		}
+		warn(fmt.Sprintf("%s: %d characters are not in the encoding %s; names that hold one cannot match", path, n, encoding))
+	}
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Code != "" }) {
+		return nil, fmt.Errorf("%s: found no name with an ICD-10 code; give MANBYO, the receipt disease master, "+
+			"or a table whose columns are surface, code and name, such as 発熱,R509,発熱", path)
+	}
+	for _, message := range append(unread, rows.Unread()...) {
+		warn(message)
+	}
+	return New(entries)
 }
 
 // A sheet is the entries of one table.
 type sheet struct {
 	*layout
 	entries []Entry
+	rows    int
 	// odd counts the rows whose code is neither a code nor a way to say that there is none. The first is at line firstOdd.
 	odd, firstOdd int
 }
@@ -99,6 +117,7 @@ func (s *sheet) read(rows *table.Reader) error {
 		} else if err != nil {
 			return err
 		}
+		s.rows++
 		if held = append(held, row); s.layout == nil {
 			if s.layout = headerLayout(row); s.layout != nil {
 				held = nil
@@ -119,12 +138,25 @@ func (s *sheet) read(rows *table.Reader) error {
 	}
 }
 
+// headerLayout returns the layout of a table that has this header, or nil.
 func headerLayout(row table.Row) *layout {
-	l := &layout{surface: row.Column(surfaceHeadings...), code: row.Column(codeHeadings...), name: row.Column(nameHeadings...)}
-	if l.surface < 0 {
-		l.surface = l.name
+	l := &layout{code: row.Column(CodeHeadings...), name: cmp.Or(row.Column(standardHeadings...)+1, row.Column(eitherHeadings...)+1) - 1}
+	if l.code < 0 {
+		return nil
 	}
-	if l.surface < 0 || l.code < 0 {
+	for i, cell := range row.Cells {
+		if one := (table.Row{Cells: []string{cell}}); i != l.name && (one.Column(surfaceHeadings...) == 0 || one.Column(eitherHeadings...) == 0) {
+			l.surfaces = append(l.surfaces, i)
+		}
+	}
+	switch {
+	case l.surfaces != nil:
+	case l.code > 0 && l.name == l.code+1:
+		// The columns are in the usual order, whatever the first is called.
+		l.surfaces = []int{l.code - 1}
+	case l.name >= 0:
+		l.surfaces = []int{l.name}
+	default:
 		return nil
 	}
 	return l
@@ -133,23 +165,23 @@ func headerLayout(row table.Row) *layout {
 // entryLayout returns the layout of a table with no header that has this row, or nil.
 func entryLayout(row table.Row) *layout {
 	if len(row.Cells) > receiptCode && strings.EqualFold(strings.TrimSpace(row.Cell(receiptKind)), "B") {
-		return &layout{receiptName, receiptCode, receiptName, true}
+		return &layout{[]int{receiptName, receiptShortName}, receiptCode, receiptName, true}
 	}
 	first := slices.IndexFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
-	if code, _ := parseCodes(row.Cell(first + 1)); code != "" {
-		return &layout{surface: first, code: first + 1, name: first + 2}
+	if code, _ := ParseCodes(row.Cell(first + 1)); code != "" {
+		return &layout{surfaces: []int{first}, code: first + 1, name: first + 2}
 	}
 	return nil
 }
 
 // isCodeCell reports whether a cell holds codes, or says that there is none.
 func isCodeCell(cell string) bool {
-	_, ok := parseCodes(cell)
+	_, ok := ParseCodes(cell)
 	return ok && strings.TrimSpace(cell) != ""
 }
 
 func (s *sheet) add(row table.Row) error {
-	surface, name, cell := strings.TrimSpace(row.Cell(s.surface)), strings.TrimSpace(row.Cell(s.name)), row.Cell(s.code)
+	cell := row.Cell(s.code)
 	if s.receipt {
 		// This row stands for every name that has no code of the master's own.
 		if strings.TrimLeft(strings.TrimSpace(row.Cell(receiptID)), "0") == "999" {
@@ -157,7 +189,7 @@ func (s *sheet) add(row table.Row) error {
 		}
 		cell += " " + row.Cell(receiptSecondCode)
 	}
-	code, ok := parseCodes(cell)
+	code, ok := ParseCodes(cell)
 	switch {
 	case !ok && headerLayout(row) != nil:
 		return nil
@@ -165,24 +197,46 @@ func (s *sheet) add(row table.Row) error {
 		if s.odd++; s.odd == 1 {
 			s.firstOdd = row.Line
 		}
-	case surface == "" && code != "" && name == "":
-		return fmt.Errorf("column %d holds no name for the code; write one, or delete the row", s.surface+1)
-	case surface == "":
-		surface = name
 	}
-	if name == "" || name == "-1" {
-		name = surface
+	var surfaces []string
+	for _, column := range s.surfaces {
+		// A column of row numbers may stand where the surfaces usually do.
+		if surface := strings.TrimSpace(row.Cell(column)); strings.ContainsFunc(surface, unicode.IsLetter) && !slices.Contains(surfaces, surface) {
+			surfaces = append(surfaces, surface)
+		}
 	}
-	s.entries = append(s.entries, Entry{surface, code, name})
-	if short := strings.TrimSpace(row.Cell(receiptShortName)); s.receipt && short != surface {
-		s.entries = append(s.entries, Entry{short, code, name})
+	name := withoutMarks(row.Cell(s.name))
+	switch {
+	case surfaces != nil:
+	case name != "":
+		surfaces = []string{name}
+	case code != "" && strings.TrimSpace(row.Cell(s.surfaces[0])) == "":
+		return fmt.Errorf("column %d holds no name for the code; write one, or delete the row", s.surfaces[0]+1)
+	}
+	for _, surface := range surfaces {
+		s.entries = append(s.entries, Entry{surface, code, cmp.Or(name, surfaces[0])})
 	}
 	return nil
 }
 
-// parseCodes returns a cell's codes, joined by commas and with a capital first letter. A
+// withoutMarks returns a cell of standard names without those that only say that there is none, as in 疼痛，−１.
+func withoutMarks(cell string) string {
+	cell = strings.TrimSpace(cell)
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",，;；、", r) }
+	isMark := func(name string) bool {
+		name = strings.ToLower(strings.TrimSpace(text.Normalize(name)))
+		return slices.Contains(noCode, name) || name == "n/a" || name == "#n/a"
+	}
+	if names := strings.FieldsFunc(cell, isSeparator); slices.ContainsFunc(names, isMark) {
+		separator, _ := utf8.DecodeRuneInString(cell[max(0, strings.IndexFunc(cell, isSeparator)):])
+		return strings.TrimSpace(strings.Join(slices.DeleteFunc(names, isMark), string(separator)))
+	}
+	return cell
+}
+
+// ParseCodes returns a cell's codes, joined by commas and with a capital first letter. A
 // cell that says in any common way that there is no code gives "".
-func parseCodes(cell string) (joined string, ok bool) {
+func ParseCodes(cell string) (joined string, ok bool) {
 	var codes []string
 	for _, code := range strings.FieldsFunc(text.Normalize(cell), func(r rune) bool { return strings.ContainsRune(" \n,;/|、・+", r) }) {
 		if 'a' <= code[0] && code[0] <= 'z' {

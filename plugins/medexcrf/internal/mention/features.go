@@ -1,10 +1,8 @@
 package mention
 
 import (
-	"sort"
-
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/feature"
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/terms"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -15,13 +13,13 @@ type unit struct {
 	features int32
 }
 
-// A word is a lexicon.Word with what features say of it.
+// A word is a terms.Word with what features say of it.
 type word struct {
 	start, end int32
-	class      lexicon.Class
-	spelling   feature.Key
+	class      terms.Class
+	spelling   learn.Key
 	// kind is the class of a content word, and the spelling of any other.
-	kind feature.Key
+	kind learn.Key
 }
 
 // A compound is a run of content words, from first to last.
@@ -30,92 +28,85 @@ type compound struct{ first, last int }
 // described is a sentence as units with their features. Its memory is reused.
 type described struct {
 	units []unit
-	keys  []feature.Key
+	keys  []learn.Key
 
-	cut       []lexicon.Word
+	cut       []terms.Word
 	words     []word
 	compounds []compound
 }
+
+// dotBetweenNames stands in a feature for the class of the dot in 悪心・嘔吐.
+const dotBetweenNames = 255
 
 // margin is the number of empty words on either side of a sentence.
 const margin = 2
 
 // key returns the feature of a template with these values. Models depend on the templates' numbers.
-func key(template, a, b feature.Key) feature.Key {
+// The templates from 60 on are told apart by the sentence's style, since reports mark longer spans than notes do.
+func key(template, a, b learn.Key) learn.Key {
 	return (a*0x9e3779b97f4a7c15 + template).With(b * 0xd6e8feb86659fd93)
 }
 
 // add adds a unit with its features.
-func (d *described) add(start, end int32, keys ...feature.Key) {
+func (d *described) add(start, end int32, keys ...learn.Key) {
 	d.keys = append(d.keys, keys...)
 	d.units = append(d.units, unit{start, end, int32(len(d.keys))})
 }
 
-// describe describes a whole sentence.
-func (d *described) describe(lex *lexicon.Lexicon, s Sentence) {
-	d.cut = lex.Cut(d.cut[:0], s.Runes, s.Types)
+// describe makes the units of a sentence.
+func (d *described) describe(list *terms.List, s Sentence) {
+	d.cut = list.Cut(d.cut[:0], s.Runes, s.Types)
 	d.readWords(s.Runes)
-	d.describeWindow(s, window{0, len(d.cut) - 1})
-}
-
-// describeWindow leaves the units that bear on a window's gaps, which are those that touch it.
-func (d *described) describeWindow(s Sentence, w window) {
 	d.units, d.keys = d.units[:0], d.keys[:0]
-	d.describeCharacters(s, max(0, int(d.cut[w.first].Start)-2), min(len(s.Runes), int(d.cut[w.last].End)+1))
-	first, last := max(0, w.first-1)+margin, min(len(d.cut)-1, w.last+1)+margin
-	d.describeWords(s, first, last)
-	d.describeCompounds(s, first, last)
+	d.describeCharacters(s)
+	d.describeWords(s)
+	d.describeCompounds(s)
 }
 
 // readWords makes the words and compounds of d.cut.
 func (d *described) readWords(runes []rune) {
 	d.words, d.compounds = append(d.words[:0], make([]word, margin)...), d.compounds[:0]
 	for _, w := range d.cut {
-		spelling := feature.Text(runes[w.Start:w.End])
-		if w.Class == lexicon.Class(text.Digit) {
+		spelling := learn.Text(runes[w.Start:w.End])
+		if w.Class == terms.Class(text.Digit) {
 			spelling = 1
 		}
 		kind := spelling
 		if w.Class.IsContent() {
-			kind = feature.Key(w.Class)
+			kind = learn.Key(w.Class)
 			if n := len(d.compounds); n > 0 && d.compounds[n-1].last == len(d.words)-1 {
 				d.compounds[n-1].last++
 			} else {
 				d.compounds = append(d.compounds, compound{len(d.words), len(d.words)})
 			}
+		} else if w.Class == terms.Quality {
+			kind = learn.Key(w.Class)
 		}
 		d.words = append(d.words, word{w.Start, w.End, w.Class, spelling, kind})
 	}
 	d.words = append(d.words, make([]word, margin)...)
 }
 
-func (d *described) describeCharacters(s Sentence, start, end int) {
+func (d *described) describeCharacters(s Sentence) {
 	runes, types := s.Runes, s.Types
 	// three holds the types of three characters, a byte each and 0 past either end of the sentence.
-	three := feature.Key(types[start] + 1)
-	if start > 0 {
-		three |= feature.Key(types[start-1]+1) << 8
-	}
-	for i := start; i < end; i++ {
-		r := runes[i]
+	three := learn.Key(types[0] + 1)
+	for i, r := range runes {
 		if three = three << 8 & 0xffffff; i+1 < len(runes) {
-			three |= feature.Key(types[i+1] + 1)
-			d.add(int32(i), int32(i+2), key(3, feature.Key(r), feature.Key(runes[i+1])))
+			three |= learn.Key(types[i+1] + 1)
+			d.add(int32(i), int32(i+2), key(3, learn.Key(r), learn.Key(runes[i+1])))
 		}
-		d.add(int32(i), int32(i+1), key(1, feature.Key(r), 0), key(2, three, 0))
+		d.add(int32(i), int32(i+1), key(1, learn.Key(r), 0), key(2, three, 0))
 	}
 }
 
-func (d *described) describeWords(s Sentence, first, last int) {
-	runes := s.Runes
-	for i := first; i <= last; i++ {
+func (d *described) describeWords(s Sentence) {
+	runes, styled := s.Runes, learn.Key(s.Style)<<8
+	for i := margin; i < len(d.words)-margin; i++ {
 		w, before, after := &d.words[i], &d.words[i-1], &d.words[i+1]
-		class, classBefore, classAfter := feature.Key(w.class), feature.Key(before.class), feature.Key(after.class)
-		if s.Note {
-			d.keys = append(d.keys, noteKey(w.class))
-			if runes[w.start] == '・' && endsName(before.class) && after.class.IsName() {
-				d.keys = append(d.keys, noteKey(dotBetweenNames))
-			}
+		class, classBefore, classAfter := learn.Key(w.class), learn.Key(before.class), learn.Key(after.class)
+		if runes[w.start] == '・' && before.class.EndsName() && after.class.IsName() {
+			d.keys = append(d.keys, key(styled+60, dotBetweenNames, 0))
 		}
 		d.add(w.start, w.end,
 			key(10, w.spelling, 0),
@@ -130,22 +121,25 @@ func (d *described) describeWords(s Sentence, first, last int) {
 			key(19, w.kind.With(0)+after.kind, d.words[i+2].kind),
 			key(20, d.words[i-2].kind.With(0)+before.kind, w.kind),
 			key(21, before.kind.With(0)+w.kind, after.kind),
-			key(22, class, feature.Key(runes[w.end-1])),
-			key(23, class, feature.Key(min(w.end-w.start, 5))),
+			key(22, class, learn.Key(runes[w.end-1])),
+			key(23, class, learn.Key(min(w.end-w.start, 5))),
 			key(24, w.spelling, after.spelling),
+			key(styled+60, class, 0),
+			key(styled+62, w.spelling, 0),
+			key(styled+63, before.kind.With(0)+w.kind, after.kind),
+			key(styled+64, w.kind, after.kind),
+			key(styled+65, before.kind, w.kind),
 		)
 	}
 }
 
-func (d *described) describeCompounds(s Sentence, firstWord, lastWord int) {
-	runes := s.Runes
+func (d *described) describeCompounds(s Sentence) {
+	runes, styled := s.Runes, learn.Key(s.Style)<<8
 	var none word
-	from := sort.Search(len(d.compounds), func(j int) bool { return d.compounds[j].last >= firstWord })
-	for j := from; j < len(d.compounds) && d.compounds[j].first <= lastWord; j++ {
-		c := d.compounds[j]
+	for j, c := range d.compounds {
 		first, last := &d.words[c.first], &d.words[c.last]
 		before, after := &d.words[c.first-1], &d.words[c.last+1]
-		var shape, named feature.Key
+		var shape, named learn.Key
 		for i := c.first; i <= c.last; i++ {
 			shape = shape<<8&0xffffff | d.words[i].kind
 			if d.words[i].class.IsName() {
@@ -154,20 +148,17 @@ func (d *described) describeCompounds(s Sentence, firstWord, lastWord int) {
 		}
 		// These are the heads of the neighbouring compounds, and what links this one to them.
 		previous, next := &none, &none
-		var linkBefore, linkAfter feature.Key
+		var linkBefore, linkAfter learn.Key
 		if j > 0 {
 			previous, linkBefore = &d.words[d.compounds[j-1].last], d.link(runes, j-1)
 		}
 		if j+1 < len(d.compounds) {
 			next, linkAfter = &d.words[d.compounds[j+1].last], d.link(runes, j)
 		}
-		if s.Note {
-			d.keys = append(d.keys, key(61, last.kind, named))
-		}
 		d.add(first.start, last.end,
 			key(30, last.kind, named),
 			key(31, last.spelling, 0),
-			key(32, feature.Key(runes[last.end-1]), 0),
+			key(32, learn.Key(runes[last.end-1]), 0),
 			key(33, shape, 0),
 			key(34, first.kind, last.kind),
 			key(35, after.spelling, d.words[c.last+2].spelling),
@@ -177,10 +168,14 @@ func (d *described) describeCompounds(s Sentence, firstWord, lastWord int) {
 			key(39, previous.kind<<8|last.kind, linkBefore),
 			key(40, linkAfter, next.spelling),
 			key(41, previous.spelling, linkBefore),
-			key(42, feature.Text(runes[first.start:last.end]), 0),
+			key(42, learn.Text(runes[first.start:last.end]), 0),
 			key(43, first.spelling, 0),
 			key(44, linkAfter, next.kind),
 			key(45, previous.kind, linkBefore),
+			key(styled+61, last.kind, named),
+			key(styled+66, shape, 0),
+			key(styled+67, last.kind<<8|next.kind, linkAfter),
+			key(styled+68, previous.kind<<8|last.kind, linkBefore),
 		)
 		if c.first < c.last {
 			d.describeMembers(c)
@@ -189,16 +184,16 @@ func (d *described) describeCompounds(s Sentence, firstWord, lastWord int) {
 }
 
 // link returns the first few characters between compound j and the next.
-func (d *described) link(runes []rune, j int) feature.Key {
+func (d *described) link(runes []rune, j int) learn.Key {
 	start := d.words[d.compounds[j].last].end
-	return feature.Text(runes[start:min(d.words[d.compounds[j+1].first].start, start+4)])
+	return learn.Text(runes[start:min(d.words[d.compounds[j+1].first].start, start+4)])
 }
 
 // describeMembers describes each word of a compound by its place in it, and by the compound's head.
 func (d *described) describeMembers(c compound) {
 	head := &d.words[c.last]
 	for i := c.first; i <= c.last; i++ {
-		w, place := &d.words[i], feature.Key(1)
+		w, place := &d.words[i], learn.Key(1)
 		switch i {
 		case c.first:
 			place = 0

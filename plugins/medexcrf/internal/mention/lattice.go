@@ -3,7 +3,7 @@ package mention
 import (
 	"math"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/feature"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 )
 
 // The lanes of a feature's row of weights. Each says how the feature's unit favours a mention.
@@ -85,7 +85,7 @@ func (l *lattice) run(scores []gap) {
 	open := 0.0
 	for i, s := range scores {
 		c := &cells[i]
-		c.start, c.end, c.inside = feature.Exp(s.start), feature.Exp(s.end), feature.Exp(s.inside)
+		c.start, c.end, c.inside = learn.Exp(s.start), learn.Exp(s.end), learn.Exp(s.inside)
 		c.growth = 1 + open*c.end
 		c.forward = open / c.growth
 		open = (c.forward + c.start) * c.inside
@@ -134,7 +134,7 @@ func (l *lattice) appendLikely(spans []Span, least float64) []Span {
 				break
 			}
 			if p := weight * c.end * c.begins; p >= least {
-				spans = append(spans, Span{i, j, p})
+				spans = append(spans, Span{Start: i, End: j, Probability: p})
 			}
 		}
 	}

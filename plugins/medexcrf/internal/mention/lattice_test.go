@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/terms"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -56,19 +56,19 @@ func TestLatticeMatchesEnumeration(t *testing.T) {
 }
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	lex, err := lexicon.New([]lexicon.Entry{{Word: "発熱", Class: lexicon.Finding}})
+	lex, err := terms.New([]terms.Entry{{Word: "発熱", Class: terms.Finding}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var n text.Normalized
 	n.Set("夜間発熱と咳")
-	trainer := NewTrainer(lex, []Lesson{{Sentence: Sentence{Runes: n.Runes, Types: n.Types}, Mentions: []Span{{Start: 2, End: 4}, {Start: 5, End: 6}}}})
-	e, l, rng := &trainer.examples[0], learner{weights: trainer.Weights}, rand.New(rand.NewPCG(2, 1))
-	for i := range l.weights {
-		l.weights[i] = float32(rng.NormFloat64() / 10)
+	trainer := NewTrainer(lex, []Example{{Sentence: Sentence{Runes: n.Runes, Types: n.Types}, Mentions: []Span{{Start: 2, End: 4}, {Start: 5, End: 6}}}})
+	e, l, rng := trainer.examples[0], learner{AdaGrad: trainer.AdaGrad}, rand.New(rand.NewPCG(2, 1))
+	for i := range l.Weights {
+		l.Weights[i] = float32(rng.NormFloat64() / 10)
 	}
 	l.differentiate(e, 1)
-	gradient, from := make([]float64, len(l.weights)), int32(0)
+	gradient, from := make([]float64, len(l.Weights)), int32(0)
 	for _, u := range e.units {
 		for lane, g := range collect(l.gradient, u) {
 			for _, id := range e.features[from:u.features] {
@@ -78,12 +78,12 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 		from = u.features
 	}
 	const step = 0.01
-	for i, w := range l.weights {
-		l.weights[i] = w + step
+	for i, w := range l.Weights {
+		l.Weights[i] = w + step
 		above := l.differentiate(e, 1)
-		l.weights[i] = w - step
+		l.Weights[i] = w - step
 		below := l.differentiate(e, 1)
-		l.weights[i] = w
+		l.Weights[i] = w
 		if want := (above - below) / (2 * step); math.Abs(gradient[i]-want) > 2e-3 {
 			t.Fatalf("weight %d has the derivative %v, want %v", i, gradient[i], want)
 		}

@@ -1,27 +1,25 @@
 package mention
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 )
 
 // A learner is one shard of an epoch.
 type learner struct {
-	schedule
-	weights, squares []float32
-	rand             *rand.PCG
-	loss             float64
+	*learn.AdaGrad
+	dropout int32
+	rand    *rand.PCG
+	loss    float64
 
 	lattice
-	kept     example
+	kept     encoded
 	gradient []gap
 }
 
-// negligible is a derivative too small to be worth a step. Most are, once the easy characters are learned.
-const negligible = 0.002
-
-func (l *learner) learn(e *example) {
+func (l *learner) learn(e *encoded) {
 	l.drop(e)
 	l.loss += l.differentiate(&l.kept, 256/float32(256-l.dropout))
 	from := int32(0)
@@ -29,22 +27,20 @@ func (l *learner) learn(e *example) {
 		features := l.kept.features[from:u.features]
 		from = u.features
 		for lane, g := range collect(l.gradient, u) {
-			if -negligible < g && g < negligible {
+			if -learn.Negligible < g && g < learn.Negligible {
 				continue
 			}
 			for _, id := range features {
-				at := int(id)*lanes + lane
-				l.squares[at] += g * g
-				l.weights[at] -= l.rate * g / float32(math.Sqrt(float64(l.squares[at]+damping)))
+				l.Step(int(id)*lanes+lane, g)
 			}
 		}
 	}
 }
 
 // drop leaves in l.kept a random part of e's features.
-func (l *learner) drop(e *example) {
+func (l *learner) drop(e *encoded) {
 	kept := &l.kept
-	kept.units, kept.gold = append(kept.units[:0], e.units...), e.gold
+	kept.units, kept.prior, kept.gold = append(kept.units[:0], e.units...), e.prior, e.gold
 	kept.features = slices.Grow(kept.features[:0], len(e.features))[:len(e.features)]
 	from, n := int32(0), int32(0)
 	var random uint64
@@ -64,14 +60,14 @@ func (l *learner) drop(e *example) {
 
 // differentiate returns the negative log likelihood of e, with every weight
 // multiplied by gain, and leaves in l.gradient its derivatives by the gaps' scores.
-func (l *learner) differentiate(e *example, gain float32) float64 {
-	l.gradient = append(l.gradient[:0], make([]gap, len(e.gold))...)
+func (l *learner) differentiate(e *encoded, gain float32) float64 {
+	l.gradient = append(l.gradient[:0], e.prior...)
 	scores := l.gradient
 	from := int32(0)
 	for _, u := range e.units {
 		var a, b, c, d, f, g, h float32
 		for _, id := range e.features[from:u.features] {
-			w := (*[lanes]float32)(l.weights[int(id)*lanes:])
+			w := (*[lanes]float32)(l.Weights[int(id)*lanes:])
 			a, b, c, d, f, g, h = a+w[0], b+w[1], c+w[2], d+w[3], f+w[4], g+w[5], h+w[6]
 		}
 		from = u.features

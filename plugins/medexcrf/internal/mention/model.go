@@ -8,8 +8,8 @@ import (
 
 	"gorgonia.org/tensor"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/feature"
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/terms"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 )
 
@@ -17,6 +17,8 @@ import (
 type Span struct {
 	Start, End  int
 	Probability float64
+	// Trusted says that one of the user's short lists has the name.
+	Trusted bool
 }
 
 // A row holds a feature's weights and, last, a few more bits of its key, which are never 0.
@@ -28,24 +30,21 @@ const weightScale = 1024
 // A Model is a table of weights in which each feature has one possible row, so that looking it
 // up is one load with no branch. It is safe for concurrent use.
 type Model struct {
-	// Anchored says that in a note only the words around anchors are scored; see HasAnchor.
-	Anchored bool
-
-	lexicon *lexicon.Lexicon
+	terms   *terms.List
 	weights *tensor.Dense
 	table   []int16
 	shift   int
 }
 
-func newModel(lex *lexicon.Lexicon, weights *tensor.Dense) *Model {
-	return &Model{lexicon: lex, weights: weights, table: weights.Int16s(), shift: 64 - bits.TrailingZeros(uint(weights.Shape()[0]))}
+func newModel(list *terms.List, weights *tensor.Dense) *Model {
+	return &Model{terms: list, weights: weights, table: weights.Int16s(), shift: 64 - bits.TrailingZeros(uint(weights.Shape()[0]))}
 }
 
 // Save stores the weights in a model file.
 func (m *Model) Save(f *modelfile.File) { f.PutTensor("mention.weights", m.weights) }
 
-// Load returns the model that Save stored, which was trained with lex.
-func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
+// Load returns the model that Save stored, which was trained with this list of terms.
+func Load(f *modelfile.File, list *terms.List) (*Model, error) {
 	weights, err := modelfile.GetTensor[int16](f, "mention.weights", -1, len(row{}))
 	if err != nil {
 		return nil, err
@@ -53,24 +52,22 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
 	if rows := weights.Shape()[0]; rows < 2 || bits.OnesCount(uint(rows)) != 1 {
 		return nil, errors.New("the model's table of weights is damaged; train it again")
 	}
-	return newModel(lex, weights), nil
+	return newModel(list, weights), nil
 }
 
-func (m *Model) rowOf(k feature.Key) *row { return (*row)(m.table[int(k>>(m.shift&63))*len(row{}):]) }
+func (m *Model) rowOf(k learn.Key) *row { return (*row)(m.table[int(k>>(m.shift&63))*len(row{}):]) }
 
-func check(k feature.Key) int16 { return int16(k>>24) | 1 }
+func check(k learn.Key) int16 { return int16(k>>24) | 1 }
 
 // A Scratch is the memory that finding mentions reuses. Its zero value is ready.
 type Scratch struct {
 	described
 	lattice
-	windows []window
-	rows    []row
-	scores  []gap
-	likely  []Span
-	// names holds the dictionary's names in the sentence, and listed all the names of a window.
-	names, listed []name
-	within        []bool
+	rows   []row
+	scores []gap
+	likely []Span
+	listed []name
+	within []bool
 }
 
 // score adds the weights of the units in s to its scores.
