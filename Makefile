@@ -1,4 +1,4 @@
-.PHONY: build install dist demo test test-ci lint bench bench-scaling generate clean
+.PHONY: build install dist wheel demo test test-ci lint bench bench-scaling generate clean
 
 build: ## the host and its plugins, in bin/
 	go build -o bin/ ./...
@@ -11,6 +11,9 @@ install: ## the host and its plugins, in PREFIX/bin or else where `go install` p
 
 dist: ## an archive for each system, or for those in TARGETS, in dist/
 	go run ./tools/dist -version $(VERSION) $(TARGETS)
+
+wheel: ## a Python wheel for each system, or for those in TARGETS, in dist/
+	go run ./tools/dist -wheel -version $(VERSION) $(TARGETS)
 
 demo: build ## analyse a sample text
 	bin/kaiseki run full examples/samples/demo.txt --to pretty

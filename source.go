@@ -1,4 +1,4 @@
-// Package kaiseki holds nothing but a copy of the sdk's source. To run pipelines from Go, import
+// Package kaiseki holds nothing but copies of the sdk's source and the Python package's. To run pipelines from Go, import
 // package host; to write a plugin, package sdk.
 package kaiseki
 
@@ -9,3 +9,8 @@ import "embed"
 //
 //go:embed go.mod go.sum LICENSE sdk/*.go sdk/*/*.go sdk/*/internal sdk/rpc/kaiseki.proto
 var Source embed.FS
+
+// PythonSource is the Python package, which `kaiseki plugins new --python` copies likewise.
+//
+//go:embed python/kaiseki/*.py python/kaiseki/py.typed
+var PythonSource embed.FS

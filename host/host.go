@@ -6,7 +6,8 @@
 //	doc := &sdk.Document{Text: "太郎は薬を飲んで寝た。"}
 //	err = pipeline.Annotate(ctx, doc)
 //
-// Each step is a plugin's process, which must be installed; see [Options.PluginPath].
+// Each step is a plugin's process, which must be installed (see [Options.PluginPath]),
+// unless the program imports the plugin and lists it in [Options.Plugins].
 package host
 
 import (
@@ -36,6 +37,9 @@ type Options struct {
 	Given []string
 	// Workers is how many batches each step works on at once; by default one for each core. It never changes a result.
 	Workers int
+	// Plugins run in this process, in place of the executables of their names, with the same checks and results.
+	// A panic in one of their calls costs only its document, but a call that never returns cannot be stopped.
+	Plugins []sdk.Plugin
 	// PluginPath lists folders to look for plugins in before those of KAISEKI_PLUGIN_PATH, the program's own and PATH.
 	PluginPath []string
 	// Logger takes the plugins' logs and the news of restarts. Nil discards them.

@@ -39,17 +39,20 @@ func (s *step) start(ctx context.Context, path supervisor.SearchPath, options Op
 	if written.Plugin == (config.Value{}) {
 		return nil // reading the pipeline noted why
 	}
-	executable, err := path.Find(written.Plugin.Text)
-	if err != nil {
+	command := rpc.Command{Env: written.Env, Logger: options.Logger.Named(s.Name)}
+	var err error
+	if at := slices.IndexFunc(options.Plugins, func(p sdk.Plugin) bool { return p.Describe().Name == written.Plugin.Text }); at >= 0 {
+		command.Plugin = options.Plugins[at]
+	} else if command.Path, err = path.Find(written.Plugin.Text); err != nil {
 		s.mistakes.Add(written.Plugin.Place, "%v", err)
 		return nil
 	}
-	s.process.Command = rpc.Command{Path: executable, Env: written.Env, Logger: options.Logger.Named(s.Name)}
+	s.process.Command = command
 	s.process.SHA256, s.process.Timeout = written.SHA256.Text, written.Timeout
 	if s.Plugin, err = s.process.Launch(ctx); errors.Is(err, supervisor.ErrPinned) {
 		return s.blame(written.SHA256.Place, err)
 	} else if err != nil {
-		return s.blame(written.Plugin.Place, fmt.Errorf("cannot start %s: %w", executable, err))
+		return s.blame(written.Plugin.Place, fmt.Errorf("cannot start %s: %w", command.Path, err))
 	}
 
 	s.Config.Model = config.Model(written.Model, s.Plugin, &s.mistakes)

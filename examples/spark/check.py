@@ -3,16 +3,16 @@
 spark-submit --master 'local-cluster[2,1,1024]' check.py ARCHIVE NOTES.jsonl
 """
 
+import json
 import subprocess
 import sys
 import tarfile
 import tempfile
 import unittest
-from collections.abc import Iterator
 from pathlib import Path
 
-from kaiseki_spark import annotate, exchange, main
-from pyspark.sql import Row, SparkSession
+from kaiseki_spark import annotate, main
+from pyspark.sql import SparkSession
 
 ARCHIVE, NOTES = (str(Path(argument).resolve()) for argument in sys.argv[1:3])
 
@@ -63,18 +63,9 @@ class Check(unittest.TestCase):
         with self.assertRaisesRegex(Exception, 'did you mean "clinical"'):
             annotate(notes, "clinicl").collect()
 
-    def test_4_kaiseki_killed_part_way_raises(self) -> None:
-        pipe = subprocess.PIPE
-        kaiseki = subprocess.Popen([self.kaiseki, "run", "segment", "--from=jsonl"], stdin=pipe, stdout=pipe, stderr=pipe)
-
-        def endless() -> Iterator[Row]:
-            while True:
-                yield Row(id=1, text="熱はない。")
-
-        with self.assertRaisesRegex(RuntimeError, "status -9"):
-            for number, _ in enumerate(exchange(kaiseki, endless(), "text", "id")):
-                if number == 100:
-                    kaiseki.kill()
+    def test_4_rows_with_no_id_get_one_of_their_own(self) -> None:
+        notes = SparkSession.active().range(4, numPartitions=2).selectExpr("cast(null as string) as id", "'熱' as text")
+        self.assertEqual(len({json.loads(row.document)["id"] for row in annotate(notes, "segment").collect()}), 4)
 
 
 if __name__ == "__main__":

@@ -3,17 +3,15 @@
 Call ship() once and then annotate(), or give this file to spark-submit. docs/scaling.md shows both.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import os
-import subprocess
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from itertools import tee
 from pathlib import Path
-from typing import IO
 
 from pyspark import SparkFiles, TaskContext
 from pyspark.sql import DataFrame, Observation, Row, SparkSession, functions
@@ -24,8 +22,8 @@ ARCHIVE_FOLDER = "kaiseki-archive"
 
 def ship(spark: SparkSession, archive: str, files: Iterable[str] = ()) -> None:
     """Send every executor a release archive, and any pipeline, model, dictionary or plugin of your own."""
-    spark.sparkContext.addArchive(f"{archive}#{ARCHIVE_FOLDER}")
-    spark.sparkContext.addPyFile(__file__)
+    # With a folder to unpack into, Spark reads the path as a URI.
+    spark.sparkContext.addArchive(f"{archive if '://' in archive else Path(archive).resolve().as_uri()}#{ARCHIVE_FOLDER}")
     for file in files:
         spark.sparkContext.addFile(file)
 
@@ -43,63 +41,28 @@ def annotate(
         raise ValueError(f"the result needs the column name {min(taken)!r}; rename that column first")
     if missing := {text_column, id_column} - set(notes.columns):
         raise ValueError(f"there is no column {min(missing)!r}; choose from {', '.join(notes.columns)}")
-    arguments = ["run", pipeline, "--from=jsonl", "--to=jsonl", *(f"--set={option}" for option in options)]
+    settings = {key: value for key, _, value in (option.partition("=") for option in options)}
 
-    def partition(rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
-        for row, document, error in exchange(start(arguments), rows, text_column, id_column):
-            yield *row, document, error
+    def partition(number: int, rows: Iterable[Row]) -> Iterator[tuple[object, ...]]:
+        shipped, task = Path(SparkFiles.getRootDirectory()).resolve(), TaskContext.get()
+        [release] = (shipped / ARCHIVE_FOLDER).glob("kaiseki-*")
+        sys.path.insert(0, str(release / "python"))
+        import kaiseki
+
+        os.chdir(shipped)
+        os.environ["GOMAXPROCS"] = str(cores := task.cpus() if task else 1)
+        rows, inputs = tee(rows)
+        documents = (
+            {"id": f"row-{number}-{i}" if row[id_column] is None else str(row[id_column]), "text": row[text_column]}
+            for i, row in enumerate(inputs, 1)
+        )
+        with kaiseki.load(pipeline, set=settings, workers=cores, plugin_path=[shipped], program=release / "kaiseki") as nlp:
+            for document, row in zip(nlp.pipe_json(documents), rows):
+                # Parsing every document would cost more than analysing it.
+                yield *row, document, json.loads(document).get("error") if ',"error":"' in document else None
 
     schema = StructType([*notes.schema.fields, *(StructField(name, StringType()) for name in added)])
-    return notes.sparkSession.createDataFrame(notes.rdd.mapPartitions(partition), schema)
-
-
-def start(arguments: Sequence[str]) -> subprocess.Popen[bytes]:
-    """Start the shipped kaiseki among the shipped files, on no more cores than Spark gave the task."""
-    shipped = Path(SparkFiles.getRootDirectory()).resolve()
-    [program] = (shipped / ARCHIVE_FOLDER).glob("*/kaiseki")
-    task = TaskContext.get()
-    environment = {**os.environ, "KAISEKI_PLUGIN_PATH": str(shipped), "GOMAXPROCS": str(task.cpus() if task else 1)}
-    pipe = subprocess.PIPE
-    return subprocess.Popen([program, *arguments], cwd=shipped, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
-
-
-def exchange(
-    kaiseki: subprocess.Popen[bytes], rows: Iterable[Row], text_column: str, id_column: str
-) -> Iterator[tuple[Row, str, str | None]]:
-    """Yield each row with its document and that document's error. Raise unless every row got its document.
-
-    kaiseki answers in input order and reads only a little ahead, so few rows are ever waiting.
-    """
-    waiting: deque[Row] = deque()
-
-    def feed(stdin: IO[bytes]) -> None:
-        # If kaiseki has ended, the row that could not be written stays in waiting, and fails the task.
-        with suppress(BrokenPipeError), stdin:
-            for row in rows:
-                waiting.append(row)
-                key = row[id_column]
-                document = {"id": None if key is None else str(key), "text": row[text_column]}
-                stdin.write(json.dumps(document, ensure_ascii=False).encode() + b"\n")
-
-    assert kaiseki.stdin and kaiseki.stdout and kaiseki.stderr
-    some_failed = False
-    with kaiseki, ThreadPoolExecutor(2) as threads:
-        feeding, messages = threads.submit(feed, kaiseki.stdin), threads.submit(kaiseki.stderr.read)
-        try:
-            for line in kaiseki.stdout:
-                if not line.endswith(b"\n"):
-                    break
-                # Parsing every document would cost more than analysing it.
-                error = json.loads(line).get("error") if b',"error":"' in line else None
-                some_failed |= error is not None
-                yield waiting.popleft(), line[:-1].decode(), error
-            status = kaiseki.wait()
-        finally:
-            kaiseki.kill()
-        feeding.result()
-    # Status 1 also ends a run in which some document failed and the rest were done.
-    if waiting or status != int(some_failed):
-        raise RuntimeError(f"kaiseki ended with status {status}: {messages.result().decode(errors='replace').strip()}")
+    return notes.sparkSession.createDataFrame(notes.rdd.mapPartitionsWithIndex(partition), schema)
 
 
 def main(argv: Sequence[str]) -> int:

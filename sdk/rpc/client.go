@@ -29,6 +29,8 @@ import (
 type Command struct {
 	// Path is the plugin's executable.
 	Path string
+	// Plugin, if not nil, runs in this process in place of an executable, under the same checks.
+	Plugin sdk.Plugin
 	// Env names variables to pass on, beside those that any program needs to run.
 	Env []string
 	// Logger takes what the plugin logs. Nil discards it.
@@ -39,7 +41,7 @@ var (
 	baseEnv = []string{
 		"PATH", "LANG", "LC_ALL", "TZ", "TMPDIR",
 		"SYSTEMROOT", "TEMP", "TMP", "PATHEXT",
-		"GOMAXPROCS", "GOGC", "GOMEMLIMIT", "GOCOVERDIR",
+		"GOMAXPROCS", "GOGC", "GOMEMLIMIT", "GOCOVERDIR", ProgramVar,
 	}
 	versionMismatch = regexp.MustCompile(`(?i)incompatible API version.*Plugin version: (\d+)`)
 )
@@ -57,10 +59,10 @@ type CrashError struct{ Cause string }
 
 func (e *CrashError) Error() string { return e.Cause }
 
-// A Client is a plugin in another process. It is an sdk.Plugin and an sdk.Trainer, and safe for concurrent use.
+// A Client is a running plugin. It is an sdk.Plugin and an sdk.Trainer, and safe for concurrent use.
 type Client struct {
 	client      *plugin.Client
-	process     *process
+	process     *process // nil for a plugin in this process
 	log         *relay
 	service     pb.PluginClient
 	description sdk.Description
@@ -71,10 +73,14 @@ func Launch(ctx context.Context, command Command) (*Client, error) {
 	if command.Logger == nil {
 		command.Logger = hclog.New(&hclog.LoggerOptions{Level: hclog.Off})
 	}
+	c := &Client{log: &relay{logger: command.Logger}}
+	if command.Plugin != nil {
+		c.service = newLocal(command.Plugin, c.log)
+		return c, c.describe(ctx)
+	}
 	// ctx cancels the start, but not the plugin's later life.
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, kill)()
-	c := &Client{log: &relay{logger: command.Logger}}
 	c.process = &process{cmd: exec.CommandContext(life, command.Path), log: c.log}
 	c.client = plugin.NewClient(c.config(command))
 	err := c.connect(ctx)
@@ -131,6 +137,10 @@ func (c *Client) connect(ctx context.Context) error {
 		return err
 	}
 	c.service = service.(pb.PluginClient)
+	return c.describe(ctx)
+}
+
+func (c *Client) describe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	description, err := c.service.Describe(ctx, &pb.DescribeRequest{})
@@ -192,14 +202,19 @@ func (c *Client) explain(ctx context.Context, err error, docs []*sdk.Document) e
 func (c *Client) Describe() sdk.Description { return c.description }
 
 // PID returns the id of the plugin's process.
-func (c *Client) PID() int { return c.process.cmd.Process.Pid }
+func (c *Client) PID() int {
+	if c.process == nil {
+		return os.Getpid()
+	}
+	return c.process.cmd.Process.Pid
+}
 
 // Exited reports whether the plugin's process has ended.
-func (c *Client) Exited() bool { return c.process.hasExited() }
+func (c *Client) Exited() bool { return c.process != nil && c.process.hasExited() }
 
 // Close ends the plugin's process, whatever it is doing, and waits for that. A plugin keeps no state worth saving.
 func (c *Client) Close() {
-	if c.process.cmd.Process == nil {
+	if c.process == nil || c.process.cmd.Process == nil {
 		return
 	}
 	_ = c.process.Kill(context.Background()) // it may have ended already

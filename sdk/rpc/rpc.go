@@ -15,6 +15,9 @@ import (
 // longer work together. A new field or call that the other side may ignore leaves it alone.
 const ProtocolVersion = 1
 
+// ProgramVar names the variable in which the kaiseki command tells a plugin its own path.
+const ProgramVar = "KAISEKI_PROGRAM"
+
 const (
 	pluginKey   = "kaiseki"
 	logLevelVar = "KAISEKI_LOG_LEVEL"

@@ -8,31 +8,33 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"time"
 )
 
 // modified is every file's time, so that the same source gives the same checksums.
 var modified = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// A packer writes the entries under the folder top.
-type packer func(w io.Writer, top string, entries []entry) error
-
 // writeArchive returns the SHA-256 of what it wrote.
-func writeArchive(path, top string, entries []entry, pack packer) ([]byte, error) {
+func writeArchive(path string, entries []entry) ([]byte, error) {
+	pack := writeZip
+	if strings.HasSuffix(path, ".tar.gz") {
+		pack = writeTar
+	}
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, err
 	}
 	digest := sha256.New()
-	err = pack(io.MultiWriter(file, digest), top, entries)
+	err = pack(io.MultiWriter(file, digest), entries)
 	return digest.Sum(nil), errors.Join(err, file.Close())
 }
 
-func writeTar(w io.Writer, top string, entries []entry) error {
+func writeTar(w io.Writer, entries []entry) error {
 	packed := gzip.NewWriter(w)
 	archive := tar.NewWriter(packed)
 	for _, e := range entries {
-		if err := archive.WriteHeader(&tar.Header{Name: top + "/" + e.name, Mode: int64(e.mode), Size: int64(len(e.data)), ModTime: modified}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: e.name, Mode: int64(e.mode), Size: int64(len(e.data)), ModTime: modified}); err != nil {
 			return err
 		}
 		if _, err := archive.Write(e.data); err != nil {
@@ -42,10 +44,10 @@ func writeTar(w io.Writer, top string, entries []entry) error {
 	return errors.Join(archive.Close(), packed.Close())
 }
 
-func writeZip(w io.Writer, top string, entries []entry) error {
+func writeZip(w io.Writer, entries []entry) error {
 	archive := zip.NewWriter(w)
 	for _, e := range entries {
-		header := &zip.FileHeader{Name: top + "/" + e.name, Method: zip.Deflate, Modified: modified}
+		header := &zip.FileHeader{Name: e.name, Method: zip.Deflate, Modified: modified}
 		header.SetMode(e.mode)
 		file, err := archive.CreateHeader(header)
 		if err != nil {

@@ -32,7 +32,7 @@ func sh(t *testing.T, dir, script string, env ...string) string {
 	return string(output)
 }
 
-// TestInstall installs in all three ways from a copy of the checkout, and deletes the copy before it runs anything.
+// TestInstall installs in every way from a copy of the checkout, and deletes the copy before it runs anything.
 func TestInstall(t *testing.T) {
 	scratch := t.TempDir()
 	sh(t, scratch, `
@@ -50,14 +50,21 @@ func TestInstall(t *testing.T) {
 		# With the archive's flags, these two compile nothing again.
 		export CGO_ENABLED=0 GOFLAGS="-trimpath -modcacherw"
 		make install PREFIX="$PWD/../make"
+		mkdir ../untagged
+		git archive HEAD | tar -xC ../untagged
 
 		cd ..
+		make -C untagged wheel TARGETS=$TARGET
+		"$KAISEKI_OLDEST_PYTHON" -m venv wheel
+		wheel/bin/pip install -q --no-index untagged/dist/*.whl
+		"$KAISEKI_PYTHON" -m venv --system-site-packages git
+		git/bin/pip install -q --no-index "git+file://$PWD/source"
 		export GOPROXY="file://$(go env GOMODCACHE)/cache/download,$(go env GOPROXY)"
 		export GOMODCACHE="$PWD/modules" GOBIN="$PWD/go/bin" GOPRIVATE=github.com/kaiseki-nlp GOSUMDB=off
 		export GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1
 		export GIT_CONFIG_KEY_0="url.file://$PWD/source.insteadOf" GIT_CONFIG_VALUE_0=https://github.com/kaiseki-nlp/kaiseki
 		go install github.com/kaiseki-nlp/kaiseki/...@$VERSION
-		rm -rf source modules
+		rm -rf source untagged modules
 
 		(cd dist; sha256sum --check SHA256SUMS)
 		mkdir "解析 ツール"
@@ -73,8 +80,13 @@ func TestInstall(t *testing.T) {
 			grep -q hashicorp/go-plugin THIRD-PARTY-LICENSES.txt
 			test ! -e examples/untracked.txt`)
 	})
+	t.Run("wheel", func(t *testing.T) { checkPython(t, scratch+"/wheel/bin", "test_pipeline test_plugin") })
+	t.Run("pip from git", func(t *testing.T) { checkPython(t, scratch+"/git/bin", "test_extras") })
 	t.Run("launcher", func(t *testing.T) { checkLauncher(t, unpacked) })
-	t.Run("Spark", func(t *testing.T) { checkSpark(t, filepath.Join(scratch, "dist", filepath.Base(unpacked)+".tar.gz")) })
+	t.Run("Spark", func(t *testing.T) {
+		sh(t, scratch, `mv dist "配布 物"`)
+		checkSpark(t, filepath.Join(scratch, "配布 物", filepath.Base(unpacked)+".tar.gz"))
+	})
 }
 
 func checkMainJob(t *testing.T, dir string) {
@@ -94,6 +106,27 @@ func checkMainJob(t *testing.T, dir string) {
 	}
 	if len(doc.Predicates) == 0 || len(doc.Predicates[0].Links) == 0 || len(doc.Findings) != 1 || doc.Findings[0].Certainty != "negative" {
 		t.Errorf("run full: %s", output)
+	}
+}
+
+// checkPython runs some of the package's tests in a virtual environment, with nothing else on PATH.
+func checkPython(t *testing.T, bin, tests string) {
+	t.Parallel()
+	const example = `
+import kaiseki
+
+with kaiseki.load("full") as nlp:
+    print(nlp("薬を飲んだ。").tokens[2].lemma)
+    for doc in nlp.pipe(["発熱はない。", "頭痛がある。"]):
+        print([f.certainty for f in doc.findings])
+`
+	got := sh(t, t.TempDir(), `only() { env -i PATH="$BIN" LANG=C.UTF-8 PYTHONDONTWRITEBYTECODE=1 "$@"; }
+		only python -c "$EXAMPLE"
+		echo 薬を飲む | only kaiseki run segment --to wakati
+		only PYTHONPATH="$TESTS" python -m unittest `+tests,
+		"BIN="+bin, "EXAMPLE="+example, "TESTS="+filepath.Join(testprograms.Root(), "python", "tests"))
+	if want := "飲む\n['negative']\n['positive']\n薬 を 飲む\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

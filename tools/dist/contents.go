@@ -20,18 +20,26 @@ type entry struct {
 	data []byte
 }
 
-func (t target) contents(version string) ([]entry, error) {
+// archive returns the name and the contents of the target's release archive.
+func (t target) archive(version string) (string, []entry, error) {
+	top := fmt.Sprintf("kaiseki-%s-%s-%s", version, t.system, t.processor)
 	var all []entry
 	for _, part := range []func() ([]entry, error){
-		func() ([]entry, error) { return t.programs(version) }, t.launcher, t.licences, manual,
+		func() ([]entry, error) { return t.programs(version) }, t.launcher, t.licences,
+		func() ([]entry, error) { return tracked(manualFile.MatchString) },
 	} {
 		entries, err := part()
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
-		all = append(all, entries...)
+		for _, e := range entries {
+			all = append(all, entry{top + "/" + e.name, e.mode, e.data})
+		}
 	}
-	return all, nil
+	if t.system == "windows" {
+		return top + ".zip", all, nil
+	}
+	return top + ".tar.gz", all, nil
 }
 
 func (t target) programs(version string) ([]entry, error) {
@@ -106,16 +114,17 @@ func (t target) licences() ([]entry, error) {
 	return []entry{{"THIRD-PARTY-LICENSES.txt", 0o644, text.Bytes()}}, nil
 }
 
-var manualFile = regexp.MustCompile(`^(LICENSE|NOTICE.*|[^/]+\.md|(docs|examples)/.+|pipelines/.+\.yaml|plugins/\w+/models/[^/]+\.md)$`)
+// manualFile matches the notices, docs, model cards, examples and Python package, which lie as in the repository so that links hold.
+var manualFile = regexp.MustCompile(`^(LICENSE|NOTICE.*|[^/]+\.md|(docs|examples|python/kaiseki)/.+|pipelines/.+\.yaml|plugins/\w+/models/[^/]+\.md)$`)
 
-// manual returns the notices, docs, model cards and examples, laid out as in the repository so that their links hold.
-func manual() ([]entry, error) {
+// tracked returns those of the repository's files that are wanted.
+func tracked(wanted func(name string) bool) ([]entry, error) {
 	// In a checkout only what git tracks is shipped, since a folder of examples is where people try their own notes.
-	tracked, err := exec.Command("git", "ls-files", "-z").Output()
-	inCheckout := err == nil && len(tracked) > 0
-	names := strings.Split(string(tracked), "\x00")
+	listed, err := exec.Command("git", "ls-files", "-z").Output()
+	inCheckout := err == nil && len(listed) > 0
+	names := strings.Split(string(listed), "\x00")
 	return readAll(os.DirFS("."), func(name string) bool {
-		return manualFile.MatchString(name) && (!inCheckout || slices.Contains(names, name))
+		return wanted(name) && (!inCheckout || slices.Contains(names, name))
 	})
 }
 

@@ -1,16 +1,18 @@
-// Command dist builds the release archives and their checksums. Run it at the repository's root:
+// Command dist builds the release archives and their checksums, or the Python wheels. Run it at the repository's root:
 //
-//	go run ./tools/dist -version v1.0.0 [OS/ARCH...]
+//	go run ./tools/dist [-wheel] [-version v1.0.0] [OS/ARCH...]
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -19,43 +21,53 @@ var allTargets = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("dist: ")
-	version := flag.String("version", "devel", "the version that the programs report")
-	folder := flag.String("o", "dist", "the folder for the archives")
+	version := flag.String("version", "", "the version that the programs report (default: git's name for the checkout, or devel)")
+	folder := flag.String("o", "dist", "the folder to write to")
+	wheels := flag.Bool("wheel", false, "build Python wheels in place of archives")
 	flag.Parse()
 	targets := flag.Args()
 	if len(targets) == 0 {
 		targets = allTargets
 	}
-	if err := release(*folder, *version, targets); err != nil {
+	// A source archive has no git, or lies inside some other checkout.
+	described, _ := exec.Command("git", "--git-dir=.git", "describe", "--tags", "--always", "--dirty").Output()
+	if err := release(*folder, cmp.Or(*version, strings.TrimSpace(string(described)), "devel"), targets, *wheels); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(folder, version string, targets []string) error {
+// release prints the path of each file that it writes.
+func release(folder, version string, targets []string, wheels bool) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	var sums bytes.Buffer
 	for _, name := range targets {
-		system, processor, ok := strings.Cut(name, "/")
-		if !ok {
-			return fmt.Errorf("%s is no target; choose from %s", name, strings.Join(allTargets, ", "))
+		if name == "this" {
+			name = runtime.GOOS + "/" + runtime.GOARCH
 		}
-		entries, err := target{system, processor}.contents(version)
+		system, processor, _ := strings.Cut(name, "/")
+		t := target{system, processor}
+		if processor == "" || wheels && platforms[t] == nil {
+			return fmt.Errorf("%s is no target; choose from this, %s", name, strings.Join(allTargets, ", "))
+		}
+		build := t.archive
+		if wheels {
+			build = t.wheel
+		}
+		file, entries, err := build(version)
 		if err != nil {
 			return err
 		}
-		top := fmt.Sprintf("kaiseki-%s-%s-%s", version, system, processor)
-		archive, pack := top+".tar.gz", writeTar
-		if system == "windows" {
-			archive, pack = top+".zip", writeZip
-		}
-		sum, err := writeArchive(filepath.Join(folder, archive), top, entries, pack)
+		sum, err := writeArchive(filepath.Join(folder, file), entries)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sum, archive)
-		log.Print(filepath.Join(folder, archive))
+		fmt.Fprintf(&sums, "%x  %s\n", sum, file)
+		fmt.Println(filepath.Join(folder, file))
+	}
+	if wheels {
+		return nil // a wheel holds the checksums of its files
 	}
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums.Bytes(), 0o666)
 }

@@ -78,6 +78,7 @@ func (a *app) command() *cobra.Command {
 	root.AddCommand(a.evalCommand(), a.compareCommand())
 	root.AddCommand(a.pluginsCommand())
 	root.AddCommand(a.serveCommand())
+	root.AddCommand(a.pythonCommand())
 	return root
 }
 
@@ -91,6 +92,9 @@ func Main(args []string) int {
 	// A second signal ends the process at once, should the first not get through.
 	context.AfterFunc(ctx, stop)
 
+	if program, err := os.Executable(); err == nil {
+		_ = os.Setenv(rpc.ProgramVar, program) // a plugin in Python also looks for kaiseki in its package and on PATH
+	}
 	a := &app{}
 	root := a.command()
 	root.SetArgs(args)

@@ -24,12 +24,12 @@ const (
 )
 
 var (
-	//go:embed template/*
+	//go:embed template/* pythontemplate/*
 	templates embed.FS
 
 	validName  = regexp.MustCompile(`^[a-z]([a-z0-9_-]*[a-z0-9])?$`)
 	moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)`)
-	takenNames = []string{"new", "test", "segmenter", "drgm-pas", "medex-crf"}
+	takenNames = []string{"new", "test", "segmenter", "drgm-pas", "medex-crf", "medrecord", "entities", "parser"}
 )
 
 // A Module is a plugin that is yet to be written.
@@ -38,6 +38,8 @@ type Module struct {
 	// source is the sdk's module, and sourceDir the folder that it lies in, or "" for the host's own copy.
 	source    fs.FS
 	sourceDir string
+	// Python makes it a plugin in Python, with a copy of the Python package.
+	Python bool
 }
 
 // New plans a plugin. sdkDir is a checkout of kaiseki, or its sdk folder, to build
@@ -83,7 +85,11 @@ func (m *Module) Write(dir string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, []byte(data), 0o666); err != nil {
+		mode := fs.FileMode(0o666)
+		if strings.HasPrefix(data, "#!") {
+			mode = 0o777
+		}
+		if err := os.WriteFile(path, []byte(data), mode); err != nil {
 			return err
 		}
 	}
@@ -92,13 +98,20 @@ func (m *Module) Write(dir string) error {
 
 // files returns the module's files by their slash-separated paths.
 func (m *Module) files() (map[string]string, error) {
-	files := map[string]string{}
+	files, folder := map[string]string{}, "template/"
+	if m.Python {
+		folder = "pythontemplate/"
+	}
 	err := eachFile(templates, func(path, data string) {
-		name := strings.TrimSuffix(strings.TrimPrefix(path, "template/"), ".tmpl")
-		files[name] = strings.ReplaceAll(data, placeholder, m.name)
+		if name, ok := strings.CutPrefix(strings.TrimSuffix(path, ".tmpl"), folder); ok {
+			files[strings.ReplaceAll(name, placeholder, m.name)] = strings.ReplaceAll(data, placeholder, m.name)
+		}
 	})
 	if err != nil {
 		return nil, err
+	}
+	if m.Python {
+		return files, eachFile(kaiseki.PythonSource, func(path, data string) { files[strings.TrimPrefix(path, "python/")] = data })
 	}
 	replacement := filepath.ToSlash(m.sourceDir)
 	if m.sourceDir == "" {

@@ -76,6 +76,9 @@ func (s *Step) Open(ctx context.Context, config sdk.Config) (sdk.Annotator, erro
 
 func (s *Step) launch(ctx context.Context) (err error) {
 	s.idle++
+	if s.SHA256 != "" && s.Command.Plugin != nil {
+		return fmt.Errorf("%w: it is part of this program, and has no executable to check; remove the pin", ErrPinned)
+	}
 	if s.SHA256 != "" {
 		digest, err := SHA256(s.Command.Path)
 		if err != nil {

@@ -18,6 +18,8 @@ type Encoder struct {
 	offsets offset.Runes
 	Columns []Column
 	keys    []byte
+	// out, if not nil, takes a long document piece by piece.
+	out *stream.Output
 }
 
 // Column is one attribute of a layer, ready to be written.
@@ -25,6 +27,9 @@ type Column struct {
 	key     []byte // with its comma and colon
 	kind    sdk.Type
 	strings []string
+	// With rows, the string of span i is strings[rows[i]*stride], in a table that the layer shares.
+	rows    []uint32
+	stride  int
 	numbers []float64
 	lists   [][]string
 }
@@ -44,7 +49,7 @@ func AppendIn(dst []byte, d *sdk.Document, unit offset.Unit) []byte {
 
 // Write writes JSON Lines.
 func Write(out *stream.Output) (stream.Encoder, error) {
-	e := Encoder{unit: out.Offsets}
+	e := Encoder{unit: out.Offsets, out: out}
 	return stream.Encoder{Encode: func(d *sdk.Document) error {
 		out.Buffer = append(e.document(out.Buffer, d), '\n')
 		return nil
@@ -134,6 +139,11 @@ func (e *Encoder) layer(dst []byte, text string, l *sdk.Layer) []byte {
 		return dst
 	}
 	for i, r := range l.Ranges() {
+		if e.out != nil && len(dst) >= stream.BufferBytes {
+			e.out.Buffer = dst
+			e.out.Spill()
+			dst = e.out.Buffer
+		}
 		dst = appendRange(append(dst, '{'), r)
 		for c := range e.Columns {
 			dst = e.Columns[c].Append(dst, i)
@@ -159,14 +169,17 @@ func (e *Encoder) layer(dst []byte, text string, l *sdk.Layer) []byte {
 // TakeColumns fills Columns with the attributes of l.
 func (e *Encoder) TakeColumns(l *sdk.Layer) {
 	e.Columns, e.keys = e.Columns[:0], e.keys[:0]
-	for _, a := range l.Spec().Attributes {
+	table, rows := l.Table()
+	for i, a := range l.Spec().Attributes {
 		start := len(e.keys)
 		e.keys = append(AppendJSONString(append(e.keys, ','), a.Name), ':')
 		c := Column{key: e.keys[start:], kind: a.Type}
-		switch a.Type {
-		case sdk.String:
+		switch {
+		case table != nil && len(rows) > 0:
+			c.strings, c.rows, c.stride = table.Cells[i:], rows, len(table.Attributes)
+		case a.Type == sdk.String:
 			c.strings = l.Strings(a.Name)
-		case sdk.List:
+		case a.Type == sdk.List:
 			c.lists = l.Lists(a.Name)
 		default:
 			c.numbers = l.Numbers(a.Name)
@@ -177,29 +190,40 @@ func (e *Encoder) TakeColumns(l *sdk.Layer) {
 
 // Append appends a comma and the attribute of span i, unless it is absent.
 func (c *Column) Append(dst []byte, i int) []byte {
+	if with, ok := c.AppendValue(append(dst, c.key...), i); ok {
+		return with
+	}
+	return dst
+}
+
+// AppendValue appends the value that span i has, and reports whether it has one.
+func (c *Column) AppendValue(dst []byte, i int) (_ []byte, ok bool) {
 	switch {
 	case c.kind == sdk.String:
+		if c.rows != nil {
+			i = int(c.rows[i]) * c.stride
+		}
 		if c.strings[i] != "" {
-			dst = AppendJSONString(append(dst, c.key...), c.strings[i])
+			return AppendJSONString(dst, c.strings[i]), true
 		}
 	case c.kind == sdk.List:
 		if c.lists[i] != nil {
-			dst = append(append(dst, c.key...), '[')
+			dst = append(dst, '[')
 			for j, item := range c.lists[i] {
 				if j > 0 {
 					dst = append(dst, ',')
 				}
 				dst = AppendJSONString(dst, item)
 			}
-			dst = append(dst, ']')
+			return append(dst, ']'), true
 		}
 	case math.IsNaN(c.numbers[i]):
 	case c.kind == sdk.Bool:
-		dst = strconv.AppendBool(append(dst, c.key...), c.numbers[i] != 0)
+		return strconv.AppendBool(dst, c.numbers[i] != 0), true
 	default:
-		dst = AppendNumber(append(dst, c.key...), c.numbers[i])
+		return AppendNumber(dst, c.numbers[i]), true
 	}
-	return dst
+	return dst, false
 }
 
 // AppendNumber appends a finite number as JSON spells it.

@@ -1,0 +1,355 @@
+"""Documents and their spans, over the columns that kaiseki sends. A column is parsed when it is first read."""
+
+from __future__ import annotations
+
+import json
+import keyword
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ._errors import DocumentError
+
+if TYPE_CHECKING:
+    import spacy.tokens
+    import spacy.vocab
+
+parse = json.JSONDecoder().raw_decode
+
+
+class Link(NamedTuple):
+    """A link from a span to other words of its text."""
+
+    role: str
+    start: int
+    end: int
+    text: str
+    score: float | None = None
+
+
+class Span:
+    """Some words of a text, `text[start:end]`.
+
+    Each attribute of its layer is an attribute here, None where the span lacks it; `class` is `class_`. So is each role of its
+    links: in a tree or a predicate, the span that it points to or None, and in any other layer a list of those.
+    """
+
+    __slots__ = ("_layer", "index")
+
+    #: The span's place in its layer.
+    index: int
+
+    def __init__(self, layer: LayerColumns, index: int) -> None:
+        self._layer = layer
+        self.index = index
+
+    @property
+    def start(self) -> int:
+        """The offset of the first character."""
+        start: int = self._layer[0][self.index]
+        return start
+
+    @property
+    def end(self) -> int:
+        """The offset past the last character."""
+        end: int = self._layer[1][self.index]
+        return end
+
+    @property
+    def text(self) -> str:
+        """The words themselves."""
+        layer, index = self._layer, self.index
+        return layer.text[layer[0][index] : layer[1][index]]
+
+    @property
+    def links(self) -> list[Link]:
+        """The span's links of every role, with their scores."""
+        return list(self._layer.links.get(self.index, ()))
+
+    def __getitem__(self, attribute: str) -> Any:
+        return self._layer[self._layer.spec.columns[attribute]][self.index]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        spec = self._layer.spec
+        raise AttributeError(f"{spec.name} have no {name!r}; they have {', '.join(['text', *spec.columns, *spec.roles])}")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the span as kaiseki's JSON has it."""
+        fields = {
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            **{name: self[name] for name in self._layer.spec.columns},
+        }
+        fields["links"] = [present(link._asdict()) for link in self.links] or None
+        return present(fields)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return span_of, (self._layer.document, self._layer.spec.name, self.index)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Span) and (self._layer.document, self._layer.spec, self.index) == (
+            other._layer.document,
+            other._layer.spec,
+            other.index,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self._layer.spec, self.index))
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.to_dict().items())})"
+
+
+def present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def span_of(document: Document, layer: str, index: int) -> Span:
+    return document[layer][index]
+
+
+class Token(Span):
+    """A word. Its tree is there after the pipeline `ud`."""
+
+    __slots__ = ()
+    pos: str
+    subpos: str | None
+    ctype: str | None
+    cform: str | None
+    lemma: str
+    reading: str | None
+    normal: str
+    upos: str
+    deprel: str
+    head: Token | None
+
+
+class Phrase(Span):
+    """A bunsetsu."""
+
+    __slots__ = ()
+    head: Phrase | None
+
+
+class Predicate(Span):
+    """A predicate, whose roles are the head words of its arguments."""
+
+    __slots__ = ()
+    lemma: str
+    negated: bool
+    voice: str
+    modality: str
+    implied_ga: str | None
+    ga: Token | None
+    wo: Token | None
+    ni: Token | None
+
+
+class Entity(Span):
+    """A name, a date or an amount."""
+
+    __slots__ = ()
+    label: str
+    score: float | None
+
+
+class Finding(Span):
+    """A disease or a symptom."""
+
+    __slots__ = ()
+    certainty: str
+    subject: str
+    time: str
+    concepts: list[str] | None
+    icd10: str | None
+    when: str | None
+    score: float | None
+
+
+class Drug(Span):
+    """The name of a medicine."""
+
+    __slots__ = ()
+    generic: list[str] | None
+    status: str
+    dose: str | None
+    class_: str | None
+    reaction: list[Finding]
+    indication: list[Finding]
+
+
+class Measurement(Span):
+    """A number that was measured on a patient."""
+
+    __slots__ = ()
+    name: str
+    value: float
+    unit: str | None
+    concepts: list[str] | None
+
+
+SPAN_CLASSES = {
+    "tokens": Token,
+    "phrases": Phrase,
+    "predicates": Predicate,
+    "entities": Entity,
+    "findings": Finding,
+    "drugs": Drug,
+    "measurements": Measurement,
+}
+
+
+class LayerSpec:
+    """What a layer holds, and where among a document's fields."""
+
+    def __init__(self, spec: dict[str, Any], first_field: int) -> None:
+        self.name: str = spec["name"]
+        self.roles: list[str] = spec.get("roles", [])
+        self.kind: str = spec["schema"].get("kind", "spans")
+        self.label: str | None = spec["schema"].get("label")
+        self.targets: dict[str, str] = spec["schema"].get("targets", {})
+        # The starts and the ends come before the attributes, and the links after them.
+        self.columns: dict[str, int] = {name: 2 + i for i, (name, _) in enumerate(spec.get("attributes", []))}
+        self.first_field, self.links_column = first_field, 2 + len(self.columns)
+        # Properties read several times as fast as __getattr__ would.
+        getters = {role: self._role_getter(role) for role in self.roles}
+        getters.update({name: self._attribute_getter(column) for name, column in self.columns.items()})
+        members = {name + "_" * (keyword.iskeyword(name) or hasattr(Span, name)): getter for name, getter in getters.items()}
+        base = SPAN_CLASSES.get(self.name, Span)
+        self.span_class: type[Span] = type(base.__name__, (base,), {"__slots__": (), **members})
+
+    @staticmethod
+    def _attribute_getter(column: int) -> property:
+        return property(lambda span: span._layer[column][span.index])
+
+    def _role_getter(self, role: str) -> property:
+        def targets(span: Span) -> Any:
+            layer = span._layer.document._layers.get(self.targets.get(role, ""))
+            places = layer.places if layer is not None else {}
+            found = [places.get((link.start, link.end), link) for link in span.links if link.role == role]
+            return next(iter(found), None) if self.kind in ("tree", "frames") else found
+
+        return property(targets)
+
+
+@lru_cache(maxsize=256)
+def layer_specs(header: bytes) -> tuple[LayerSpec, ...]:
+    specs, first_field = [], 2
+    for written in json.loads(header):
+        specs.append(LayerSpec(written, first_field))
+        first_field += specs[-1].links_column + 1
+    return tuple(specs)
+
+
+class LayerColumns(dict[int, list[Any]]):
+    """The columns of one layer of a document, by number."""
+
+    def __init__(self, document: Document, spec: LayerSpec) -> None:
+        self.document, self.text, self.spec = document, document.text, spec
+
+    def __missing__(self, column: int) -> list[Any]:
+        values: list[Any] = parse(self.document._fields[self.spec.first_field + column].decode())[0]
+        self[column] = values
+        return values
+
+    def spans(self) -> list[Span]:
+        return list(map(self.spec.span_class, repeat(self), range(len(self[0]))))
+
+    @cached_property
+    def links(self) -> dict[int, list[Link]]:
+        links: dict[int, list[Link]] = {}
+        for index, role, start, end, *score in self[self.spec.links_column]:
+            links.setdefault(index, []).append(Link(role, start, end, self.text[start:end], *score))
+        return links
+
+    @cached_property
+    def places(self) -> dict[tuple[int, int], Span]:
+        return dict(zip(zip(self[0], self[1]), self.document[self.spec.name]))
+
+
+class Document:
+    """A text and its layers. Each layer is an attribute, a list of spans, and is also `document[name]`.
+
+    Asking a failed document for a layer raises DocumentError.
+    """
+
+    sentences: list[Span]
+    tokens: list[Token]
+    phrases: list[Phrase]
+    predicates: list[Predicate]
+    entities: list[Entity]
+    findings: list[Finding]
+    drugs: list[Drug]
+    measurements: list[Measurement]
+
+    def __init__(self, item: object, line: bytes) -> None:
+        given: Mapping[str, Any] = {"text": item} if isinstance(item, str) or not isinstance(item, Mapping) else item
+        self.text: str = given["text"] if isinstance(given.get("text"), str) else ""
+        #: The id and the meta that the input had, if it was a mapping.
+        self.id: Any = given.get("id")
+        self.meta: Mapping[str, Any] = given.get("meta") or {}
+        self._fields = line.rstrip().split(b"\t")
+        error = self._fields[1] if len(self._fields) > 1 else None
+        #: Why the text could not be analysed, or None.
+        self.error: str | None = json.loads(error) if error else None
+        self._layers = {spec.name: LayerColumns(self, spec) for spec in (() if error else layer_specs(self._fields[0]))}
+        self._spans: dict[str, list[Span]] = {}
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers."""
+        return tuple(self._layers)
+
+    def _layer(self, name: str) -> LayerColumns:
+        if self.error:
+            raise DocumentError(self.error)
+        if name not in self._layers:
+            raise KeyError(f"the document has no layer {name!r}; it has {', '.join(self._layers) or 'none'}")
+        return self._layers[name]
+
+    def __getitem__(self, layer: str) -> list[Span]:
+        if layer not in self._spans:
+            self._spans[layer] = self._layer(layer).spans()
+        return self._spans[layer]
+
+    def __getattr__(self, layer: str) -> list[Span]:
+        if layer.startswith("_"):
+            raise AttributeError(layer)
+        try:
+            return self[layer]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._layers]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document as kaiseki's JSON has it, which another pipeline can take as its input."""
+        fields = present({"id": self.id, "text": self.text, "meta": self.meta or None, "error": self.error})
+        return {**fields, **{name: [span.to_dict() for span in self[name]] for name in self._layers}}
+
+    def to_spacy(self, vocab: spacy.vocab.Vocab | None = None) -> spacy.tokens.Doc:
+        """Return a spaCy Doc with the document's words, tags, sentences, tree and entities, as far as it has them."""
+        from ._spacy import spacy_doc
+
+        return spacy_doc(self, vocab)
+
+    def _repr_html_(self) -> str:
+        from ._html import marked_up
+
+        return marked_up(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Document, ({"text": self.text, "id": self.id, "meta": self.meta}, b"\t".join(self._fields))
+
+    def __repr__(self) -> str:
+        """The text is left out, since a repr finds its way into logs."""
+        held = f"failed: {self.error}" if self.error else ", ".join(f"{len(c[0])} {name}" for name, c in self._layers.items())
+        return f"<kaiseki.Document of {len(self.text)} characters: {held}>"
