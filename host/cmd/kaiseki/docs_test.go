@@ -65,7 +65,7 @@ func newShell(t *testing.T) *shell {
 		}
 	}
 	sh := &shell{t: t, state: filepath.Join(t.TempDir(), "state")}
-	state := "cd '" + dir + "'; export KAISEKI='" + testprograms.Root() + "' PATH='" + testprograms.Dir(t) + "':\"$PATH\""
+	state := "cd '" + dir + "'; export KAISEKI='" + testprograms.Root() + "' PYTHONPATH='" + testprograms.Root() + "/python' PATH='" + testprograms.Dir(t) + "':\"$PATH\""
 	if err := os.WriteFile(sh.state, []byte(state), 0o600); err != nil {
 		t.Fatal(err)
 	}
