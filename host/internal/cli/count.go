@@ -17,6 +17,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/tables"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 )
 
 func (a *app) countCommand() *cobra.Command {
@@ -102,6 +103,16 @@ func (c *counting) query() (count.Query, error) {
 
 // start returns the tally of the layer that a table would show. The first document has the spec of a layer that only the input brings.
 func (c *counting) start(query count.Query, first *sdk.Document) (_ *count.Tally, err error) {
+	// Given spans are there to be counted. Given words or phrases are there for the steps.
+	var given []sdk.LayerSpec
+	for _, l := range first.Layers() {
+		if kind := layers.Schema(l.Spec()).Kind; slices.Contains(c.options.Given, l.Name()) && kind != sdk.Partition && kind != sdk.Tree {
+			given = append(given, l.Spec())
+		}
+	}
+	if given != nil && c.write.Layer == "" {
+		c.write.Makes = given
+	}
 	if query.Layer, err = display.ShownLayer(&stream.Output{WriteOptions: c.write}, []*sdk.Document{first}); err != nil {
 		return nil, err
 	}

@@ -47,6 +47,8 @@ func TestBadJSONFailsAloneWithoutQuotingTheText(t *testing.T) {
 		`{"body":"秘密"}`:                             `no "text"`,
 		`{"text":["秘密"]}`:                           `"text" must be a string`,
 		`{"text":"秘密\ud83d"}`:                       "surrogate",
+		`{"text":"秘密\ud83d\u0041"}`:                 "surrogate",
+		`{"text":"秘密\ude2d\ud83d"}`:                 "surrogate",
 		`{"text":"秘密","meta":1}`:                    `"meta" must be an object`,
 		`{"text":"秘密","x":[{"start":1,"end":3}]}`:   `span 0 of layer "x": it runs from 1 to 3 in a text of 2`,
 		`{"text":"秘密","x":[{"start":0.5,"end":1}]}`: "whole numbers",
@@ -61,15 +63,14 @@ func TestBadJSONFailsAloneWithoutQuotingTheText(t *testing.T) {
 	}
 }
 
-func FuzzJSONStringsMatchTheLibrary(f *testing.F) {
-	f.Add(`a\"\\\/\b\f\n\r\t\u71b1\ud842\udfb7\ud842\u0041\udfb7` + "\u2028\u0085")
-	f.Fuzz(func(t *testing.T, source string) {
-		var want, back string
-		if source = `"` + source + `"`; !utf8.ValidString(source) || json.Unmarshal([]byte(source), &want) != nil {
+func FuzzJSONStringsReadBack(f *testing.F) {
+	f.Add("a\"\\/\b\f\n\r\t熱𠮷\u2028\u0085")
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) {
 			t.Skip()
 		}
-		equal(t, jsonl.Value(source).Unquote(), want)
-		must(0, json.Unmarshal(jsonl.AppendJSONString(nil, want), &back))
-		equal(t, back, want)
+		var back string
+		must(0, json.Unmarshal(jsonl.AppendJSONString(nil, text), &back))
+		equal(t, back, text)
 	})
 }

@@ -183,6 +183,13 @@ func TestEveryLayerHasASheetThatCanBeCorrected(t *testing.T) {
 	}
 }
 
+func TestARowWithNewWordsLosesTheOldOnesCodes(t *testing.T) {
+	book := write(t, "xlsx", read(t, "jsonl", `{"text":"微熱、咳","findings":[{"start":1,"end":2,"certainty":"positive","icd10":"R509","concepts":["発熱"]}]}`)...)
+	equal(t, corrected(book, everything, set("findings", 2, "text", "微熱")), " 微熱/R509/発熱\n")
+	equal(t, corrected(book, everything, set("findings", 2, "text", "咳", "icd10", "R05", "concepts", "咳嗽")), " 咳/R05/咳嗽\n")
+	contains(t, corrected(book, everything, set("findings", 2, "text", "咳")), " 咳\nrows with new words, read without the codes")
+}
+
 func TestTextsWithNoLayerGetAnEmptySheetToFill(t *testing.T) {
 	book := writeWith(t, stream.WriteOptions{To: "xlsx", Layer: "places"}, read(t, "lines", "東京へ行く\n雨だ")...)
 	equal(t, corrected(book, everything, set("places", 2, "text", "東京", "label", "都市")), " 東京/都市|\n")

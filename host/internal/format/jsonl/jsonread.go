@@ -127,15 +127,15 @@ func isLayer(v Value) bool {
 	if !v.isArray() {
 		return false
 	}
-	first, _ := cutJSON(string(v[1:]))
-	if first != "" && first.IsObject() {
+	for _, first := range v.Members() {
 		for key := range first.Members() {
 			if key == "start" || key == "end" {
 				return true
 			}
 		}
+		return false
 	}
-	return first == ""
+	return true
 }
 
 func parseLayers(d *sdk.Document, layers []jsonMember, unit offset.Unit) error {
@@ -158,7 +158,7 @@ func parseLayers(d *sdk.Document, layers []jsonMember, unit offset.Unit) error {
 
 func parseLayer(l *sdk.Layer, spans Value, offsets offset.Bytes) error {
 	var members []jsonMember
-	for object := range spans.items() {
+	for _, object := range spans.Members() {
 		index := l.Len()
 		r, err := parseRange(object, offsets, &members)
 		if err == nil {
@@ -251,7 +251,7 @@ func SetAttribute(l *sdk.Layer, span sdk.Span, name string, v Value) error {
 		span.SetNumber(name, v.Number())
 	case sdk.List:
 		list := []string{}
-		for item := range v.items() {
+		for _, item := range v.Members() {
 			if !item.isString() {
 				return errAttributeType
 			}
@@ -267,7 +267,7 @@ func parseLinks(l *sdk.Layer, span sdk.Span, links Value, offsets offset.Bytes) 
 		return errors.New("it must be a list")
 	}
 	var members []jsonMember
-	for object := range links.items() {
+	for _, object := range links.Members() {
 		r, err := parseRange(object, offsets, &members)
 		if err != nil {
 			return err

@@ -3,10 +3,9 @@ package jsonl
 import (
 	"errors"
 	"iter"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // A Value is the source of one value that json.Valid has passed, with no space
@@ -25,97 +24,17 @@ func (v Value) isString() bool { return v[0] == '"' }
 
 func (v Value) isNumber() bool { return v[0] == '-' || '0' <= v[0] && v[0] <= '9' }
 
-// cutJSON splits off the first value of s, skipping the separators before it. It returns "" at a closing bracket.
-func cutJSON(s string) (Value, string) {
-	for s[0] <= ' ' || s[0] == ',' || s[0] == ':' {
-		s = s[1:]
-	}
-	depth := 0
-	for i := 0; ; i++ {
-		switch s[i] {
-		case '"':
-			for i++; s[i] != '"'; i++ {
-				if s[i] == '\\' {
-					i++
-				}
-			}
-			if depth == 0 {
-				return Value(s[:i+1]), s[i+1:]
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth == 0 {
-				return Value(s[:i]), s[i:]
-			}
-			if depth--; depth == 0 {
-				return Value(s[:i+1]), s[i+1:]
-			}
-		case ',', ' ', '\t', '\r', '\n':
-			if depth == 0 {
-				return Value(s[:i]), s[i:]
-			}
-		}
-	}
-}
-
-// items yields the values of an array.
-func (v Value) items() iter.Seq[Value] {
-	return func(yield func(Value) bool) {
-		item, rest := cutJSON(string(v[1:]))
-		for item != "" && yield(item) {
-			item, rest = cutJSON(rest)
-		}
-	}
-}
-
-// Members yields the keys and values of an object.
+// Members yields the keys and values of an object, or the values of an array with "" for each key.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		var value Value
-		for key, rest := cutJSON(string(v[1:])); key != ""; key, rest = cutJSON(rest) {
-			value, rest = cutJSON(rest)
-			if !yield(key.Unquote(), value) {
-				return
-			}
-		}
+		gjson.Parse(string(v)).ForEach(func(key, value gjson.Result) bool { return yield(key.Str, Value(value.Raw)) })
 	}
 }
 
 // Unquote returns the text of a string.
-func (v Value) Unquote() string {
-	if strings.IndexByte(string(v), '\\') < 0 {
-		return string(v[1 : len(v)-1])
-	}
-	var text strings.Builder
-	text.Grow(len(v))
-	for rest := string(v[1 : len(v)-1]); ; {
-		plain, escape, found := strings.Cut(rest, `\`)
-		if text.WriteString(plain); !found {
-			return text.String()
-		}
-		if escape[0] != 'u' {
-			text.WriteByte("\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escape[0])])
-			rest = escape[1:]
-			continue
-		}
-		r := HexRune(escape[1:5])
-		if rest = escape[5:]; strings.HasPrefix(rest, `\u`) && utf16.IsSurrogate(r) {
-			if pair := utf16.DecodeRune(r, HexRune(rest[2:6])); pair != utf8.RuneError {
-				r, rest = pair, rest[6:]
-			}
-		}
-		text.WriteRune(r)
-	}
-}
+func (v Value) Unquote() string { return gjson.Parse(string(v)).Str }
 
-// HexRune returns the character that four hexadecimal digits stand for.
-func HexRune(digits string) rune {
-	r, _ := strconv.ParseUint(digits, 16, 16)
-	return rune(r)
-}
-
-// text is like unquote, but refuses other values, and half of a surrogate pair, which would silently become U+FFFD.
+// text is like Unquote, but refuses other values, and half of a surrogate pair, which would silently become U+FFFD.
 func (v Value) text() (string, error) {
 	if !v.isString() {
 		return "", errors.New("must be a string")

@@ -112,8 +112,8 @@ func (t *SpanTable) Header(last ...string) []Cell {
 
 // A SpanRow is a row of a SpanTable.
 type SpanRow struct {
-	// Cells last until the next row.
-	Cells []Cell
+	// Cells last until the next row. Fields are those of them that the table's Fields have.
+	Cells, Fields []Cell
 	// Extra holds, as JSON, what the document or span has and the table has no column for.
 	Extra Cell
 	// Span is nil for a document with none.
@@ -132,7 +132,8 @@ func (t *SpanTable) Rows(d *sdk.Document) iter.Seq[SpanRow] {
 			yield(SpanRow{Cells: append(front, TextCell(d.Text)), Extra: ExtraCell(extra)})
 			return
 		case l.Len() == 0 || d.Error != "":
-			yield(SpanRow{Cells: append(front, make([]Cell, len(t.Fields)+4)...), Extra: ExtraCell(extra)})
+			empty := make([]Cell, len(t.Fields)+4)
+			yield(SpanRow{Cells: append(front, empty...), Fields: empty[:len(t.Fields)], Extra: ExtraCell(extra)})
 			return
 		}
 		t.offsets = t.offsets.In(t.Unit, d.Text)
@@ -146,7 +147,7 @@ func (t *SpanTable) Rows(d *sdk.Document) iter.Seq[SpanRow] {
 					t.cells = append(t.cells, t.cell(d, l, row, f))
 				}
 				t.cells = append(t.cells, TextCell(sentence), IntCell(t.offsets[span.Start]), IntCell(t.offsets[span.End]))
-				if row.Cells = t.cells; !yield(row) {
+				if row.Cells, row.Fields = t.cells, t.cells[len(front)+1:][:len(t.Fields)]; !yield(row) {
 					return
 				}
 			}

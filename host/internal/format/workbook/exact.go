@@ -3,6 +3,7 @@ package workbook
 import (
 	"bytes"
 	"encoding/json"
+	"hash/crc32"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
@@ -20,6 +21,17 @@ type exactSpan struct {
 	Links []exactLink `json:"links,omitempty"`
 	// Twin tells apart spans over the same words. It counts the earlier ones.
 	Twin int `json:"twin,omitempty"`
+	// Name is the row's name, and Codes the checksum of what else it has for that name. They show when a row has
+	// been given other words and still has the codes of the old ones, as a copied row does.
+	Name  string `json:"name,omitempty"`
+	Codes uint32 `json:"codes,omitempty"`
+}
+
+func (e exactSpan) cell() tables.Cell {
+	if e.Values == nil && e.Links == nil && e.Twin == 0 && e.Codes == 0 {
+		return tables.Cell{}
+	}
+	return jsonCell(e)
 }
 
 type exactLink struct {
@@ -27,6 +39,16 @@ type exactLink struct {
 	Start int      `json:"start"`
 	End   int      `json:"end"`
 	Score *float64 `json:"score,omitempty"`
+}
+
+// codesSum returns the checksum of a row's cells that belong to its name, or 0 if they are empty.
+func codesSum(t *tables.SpanTable, cell func(field int) string) (sum uint32) {
+	for i, f := range t.Fields {
+		if f.Kind == tables.AttributeField && t.IsPart(f) {
+			sum = crc32.Update(sum, crc32.IEEETable, []byte(cell(i)))
+		}
+	}
+	return sum
 }
 
 // An exactNote is the column "exact" of a note's row.
@@ -84,12 +106,12 @@ func (e exactNote) restore(text string, unit offset.Unit) (string, bool) {
 	return text, unit.Count(text) == e.Length
 }
 
-// jsonCell returns a cell with v as JSON, or an empty one if v has nothing to say.
+// jsonCell returns a cell with v as JSON.
 func jsonCell(v any) tables.Cell {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil || text.String() == "{}\n" {
+	if err := encoder.Encode(v); err != nil {
 		return tables.Cell{}
 	}
 	return tables.TextCell(strings.TrimSpace(text.String()))

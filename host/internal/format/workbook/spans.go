@@ -11,6 +11,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/tables"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/table"
 )
 
 // A mention is the rows of one span: one for each of its names, in order.
@@ -23,7 +24,7 @@ func (n *note) makeLayers(all []*layer, in *stream.Reading) error {
 	}
 	mentions := map[*layer][]mention{}
 	for _, l := range all {
-		rows, err := n.locateRows(n.rows[l], in)
+		rows, err := n.locateRows(l, in)
 		if err == nil {
 			mentions[l], err = n.group(l, rows)
 		}
@@ -69,8 +70,8 @@ func (n *note) guessLineBreaks() {
 	}
 }
 
-func (n *note) locateRows(rows []*spanRow, in *stream.Reading) (located []*spanRow, err error) {
-	for _, row := range rows {
+func (n *note) locateRows(l *layer, in *stream.Reading) (located []*spanRow, err error) {
+	for _, row := range n.rows[l] {
 		if row.words == "" && row.end != row.start {
 			in.Note("rows skipped because their words were cleared", 1, row.place)
 			continue
@@ -86,9 +87,25 @@ func (n *note) locateRows(rows []*spanRow, in *stream.Reading) (located []*spanR
 		case row.count == 0 && row.Range == row.written && !sameCell(row.name, row.words):
 			in.Note(`rows whose name was changed, which has no effect; change the words under "text"`, 1, row.place)
 		}
+		if row.count == 0 && row.exact.Codes != 0 && !areAlike(row.exact.Name, strings.TrimSpace(row.words)) &&
+			row.exact.Codes == codesSum(&l.SpanTable, func(i int) string { return row.cells[i] }) {
+			in.Note("rows with new words, read without the codes and concepts of their old ones", 1, row.place)
+			for i, f := range l.Fields {
+				if l.IsPart(f) {
+					row.values[i] = nil
+				}
+			}
+		}
 		located = append(located, row)
 	}
 	return located, nil
+}
+
+// areAlike reports whether two wordings differ only in where they start or end, or in an inflection.
+func areAlike(a, b string) bool {
+	a, b = toLF.Replace(a), toLF.Replace(b)
+	start, _ := table.CutCell(a, 2)
+	return strings.Contains(a, b) || strings.Contains(b, a) || strings.HasPrefix(b, start)
 }
 
 // group returns the mentions that rows make, in the order of the text. The names of one mention

@@ -127,7 +127,7 @@ func (w *writer) document(d *sdk.Document) error {
 			s.spec = display.Merge(s.spec, l.Spec())
 		}
 		unlisted, twins := s.Unlisted(l.Spec()), map[sdk.Range]int{}
-		var exact tables.Cell
+		var exact exactSpan
 		for row := range s.Rows(d) {
 			part := ""
 			if row.Names > 0 {
@@ -137,7 +137,12 @@ func (w *writer) document(d *sdk.Document) error {
 				exact = w.exact(d, s, row, unlisted, twins[row.Span.Range])
 				twins[row.Span.Range]++
 			}
-			s.rows.Write(append(row.Cells, tables.IntCell(w.count), tables.TextCell(part), row.Extra, tables.TextCell(d.Error), exact))
+			if exact.Codes = codesSum(s.SpanTable, func(i int) string { return row.Fields[i].Text }); exact.Codes == 0 {
+				exact.Name = ""
+			} else if exact.Name = row.Span.Text(); row.Names > 0 {
+				exact.Name = display.Names(*row.Span, s.Schema)[row.Name]
+			}
+			s.rows.Write(append(row.Cells, tables.IntCell(w.count), tables.TextCell(part), row.Extra, tables.TextCell(d.Error), exact.cell()))
 		}
 	}
 	return nil
@@ -155,7 +160,7 @@ func (w *writer) writeNote(d *sdk.Document) {
 	}
 }
 
-func (w *writer) exact(d *sdk.Document, s *layerSheet, row tables.SpanRow, unlisted sdk.LayerSpec, twin int) tables.Cell {
+func (w *writer) exact(d *sdk.Document, s *layerSheet, row tables.SpanRow, unlisted sdk.LayerSpec, twin int) exactSpan {
 	e, span, spec := exactSpan{Twin: twin}, *row.Span, d.Layer(s.Layer).Spec()
 	keep := func(name string, value any) {
 		if e.Values == nil {
@@ -191,10 +196,7 @@ func (w *writer) exact(d *sdk.Document, s *layerSheet, row tables.SpanRow, unlis
 		}
 		e.Links = append(e.Links, exact)
 	}
-	if e.Values == nil && e.Links == nil && twin == 0 {
-		return tables.Cell{}
-	}
-	return jsonCell(e)
+	return e
 }
 
 // Close finishes the workbook with its manifest.
