@@ -195,6 +195,12 @@ func TestTextsWithNoLayerGetAnEmptySheetToFill(t *testing.T) {
 	equal(t, corrected(book, everything, set("places", 2, "text", "東京", "label", "都市")), " 東京/都市|\n")
 }
 
+func TestAMentionKeepsTheListsThatItHad(t *testing.T) {
+	const lists = `{"id":"1","text":"咳・痰","findings":[{"start":0,"end":3,"text":"咳・痰","certainty":"positive","names":["咳","痰"]%s}]}` + "\n"
+	documents := fmt.Sprintf(lists+lists+lists, `,"icd10s":["",""]`, "", `,"icd10s":["","R093"]`)
+	equal(t, write(t, "jsonl", writeAndRead(t, "xlsx", read(t, "jsonl", documents)...)...), documents)
+}
+
 func TestANoteMayBeLongerThanACell(t *testing.T) {
 	long := &sdk.Document{ID: "long", Text: strings.Repeat("𠮷\x01_x0041_x0042_ \r\n", 5000) + "熱"}
 	long.NewLayer(corpus.FindingSpec).Add(len(long.Text)-3, len(long.Text)).SetString("certainty", "general")

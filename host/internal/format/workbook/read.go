@@ -203,7 +203,7 @@ func (r *reader) candidates(row namedRow) []*note {
 
 // addRow gives a row of a layer's sheet to its note. A mistake in the row fails that note alone.
 func (r *reader) addRow(l *layer, cells namedRow) error {
-	row, fault := l.readRow(cells, r.rows.Place(cells.Line))
+	row, fault := l.readRow(cells, r.rows.Place(cells.Line), r.In)
 	if row == nil {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/tables"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -44,7 +45,7 @@ func wholeNumber(cell string) int {
 }
 
 // readRow returns nil for the row of a note with no span. With a mistake in the row, it returns what it has read too.
-func (l *layer) readRow(cells namedRow, place string) (*spanRow, error) {
+func (l *layer) readRow(cells namedRow, place string, in *stream.Reading) (*spanRow, error) {
 	row := &spanRow{
 		place: place, words: cells.raw("text"), sentence: strings.Trim(cells.get("sentence"), "…"),
 		start: wholeNumber(cells.get("start")), end: wholeNumber(cells.get("end")),
@@ -80,9 +81,13 @@ func (l *layer) readRow(cells namedRow, place string) (*spanRow, error) {
 			}
 		}
 		value, err := parseValue(row.cells[i], a, l.Schema)
-		if err == nil {
+		switch {
+		case err == nil:
 			row.values[i] = value
-		} else if !l.isEvidence(f) && (row.count == 0 || !l.IsPart(f)) {
+		case row.count > 0 && l.IsPart(f): // it is kept as text, in a list
+		case l.isEvidence(f):
+			in.Note("cells of evidence, such as a score, left out because they could not be read", 1, place)
+		default:
 			return row, err
 		}
 	}

@@ -216,7 +216,8 @@ func (l *layer) fill(span sdk.Span, m mention) {
 			}
 		}
 		each, declared := l.spec.Attribute(l.Schema.Parts[at].Each)
-		if each.Type == sdk.List || !declared && at == 0 {
+		_, wasAbsent := m[0].exact.Values[each.Name]
+		if each.Type == sdk.List && (!wasAbsent || len(slices.Compact(slices.Clone(items))) > 1) || !declared && at == 0 {
 			span.SetList(l.Schema.Parts[at].Each, items)
 		} else if joined == nil {
 			setValue(span, f.Name, m[0].values[i])

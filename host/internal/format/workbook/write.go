@@ -181,6 +181,12 @@ func (w *writer) exact(d *sdk.Document, s *layerSheet, row tables.SpanRow, unlis
 			keep(f.Name, value)
 		}
 	}
+	// Empty cells cannot tell a list of empty items from no list.
+	for _, part := range s.Schema.Parts {
+		if _, declared := s.spec.Attribute(part.Each); declared && row.Names > 0 && span.List(part.Each) == nil {
+			keep(part.Each, nil)
+		}
+	}
 	for _, a := range unlisted.Attributes {
 		if value := valueOf(span, a); value != nil {
 			keep(a.Name, value)
