@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"iter"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -38,6 +39,9 @@ func (n Node) Value() (value int, ok bool) {
 	stored := int(n >> 16 & 0xFFFFFF)
 	return stored - 1, stored != 0
 }
+
+// IsLeaf reports whether no key goes on past the node.
+func (n Node) IsLeaf() bool { return n.base() == 0 }
 
 func (n Node) base() int { return int(n >> 40) }
 
@@ -97,7 +101,7 @@ func (t *Trie) Prefixes(text []rune) iter.Seq2[int, int] {
 	}
 }
 
-// All yields every key with its value, in an order that depends on the keys alone.
+// All yields every key with its value, in an order that depends only on what the trie was built from.
 func (t *Trie) All() iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		chars := map[Code]rune{}
@@ -106,25 +110,26 @@ func (t *Trie) All() iter.Seq2[string, int] {
 				chars[c] = r
 			}
 		}
-		// No two nodes have the same base, so a node's place and label name its parent.
-		parents := make([]int32, len(t.nodes))
-		for i, n := range t.nodes {
-			parents[n.base()] = int32(i)
-		}
-		for i, n := range t.nodes {
-			value, ok := n.Value()
-			if !ok {
-				continue
-			}
-			key := ""
-			for at := i; at != 0; {
-				label := Code(t.nodes[at])
-				key = string(chars[label]) + key
-				at = int(parents[at-int(label)])
-			}
-			if !yield(key, value) {
-				return
+		// A slot less its label is the base of its parents. The slots of one base make a list.
+		firstChild, nextSibling := make([]int32, len(t.nodes)), make([]int32, len(t.nodes))
+		for slot := len(t.nodes) - 1; slot > 0; slot-- {
+			if label := Code(t.nodes[slot]); label != noLabel {
+				base := slot - int(label)
+				firstChild[base], nextSibling[slot] = int32(slot), firstChild[base]
 			}
 		}
+		var visit func(n Node, key []byte) bool
+		visit = func(n Node, key []byte) bool {
+			if value, ok := n.Value(); ok && !yield(string(key), value) {
+				return false
+			}
+			for slot := firstChild[n.base()]; slot != 0; slot = nextSibling[slot] {
+				if child := t.nodes[slot]; !visit(child, utf8.AppendRune(key, chars[Code(child)])) {
+					return false
+				}
+			}
+			return true
+		}
+		visit(t.Root(), nil)
 	}
 }
