@@ -1,6 +1,6 @@
 plugin: segmenter
 variant: pointwise
-train: {files: [../../data/kwdlc/train.jsonl.gz, ../../data/wac/train.jsonl.gz, terse.kytea]}
+train: {files: [../../data/kwdlc/train.jsonl.gz, ../../data/wac/train.jsonl.gz, words/terse.kytea]}
 dev: {files: [../../data/kwdlc/dev.jsonl.gz, ../../data/wac/dev.jsonl.gz]}
 options: {seed: 1, standard: juman, dictionary: ../../data/jumandic}
 output: ../../plugins/segmenter/models/pointwise.model

@@ -27,6 +27,8 @@ type Entry struct {
 	Notes string
 	// Cost is lower for a likelier analysis.
 	Cost int
+	// Features holds all the cells after the cost, for a MeCab dictionary of another layout. The next entry reuses it.
+	Features []string
 }
 
 // Note returns what follows "name:" in one of the entry's notes, and whether it has a note of that name.
@@ -131,6 +133,6 @@ func parseEntry(row []string) (e Entry, ok bool) {
 		}
 	}
 	cost, err := strconv.Atoi(row[costColumn])
-	e.Surface, e.Cost = row[0], cost
+	e.Surface, e.Cost, e.Features = row[0], cost, row[costColumn+1:]
 	return e, err == nil
 }

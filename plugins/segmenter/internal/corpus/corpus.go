@@ -42,18 +42,44 @@ type Sentence struct {
 	// Words holds the words that are wholly known, in order.
 	Words []Word
 	Fold  int
+	// Respelled marks a copy of another sentence, in other spellings.
+	Respelled bool
 }
+
+// NewSentence returns a sentence of which nothing is known yet.
+func NewSentence(original string) *Sentence {
+	s := &Sentence{}
+	s.Text.Set(original)
+	// Normalising leaves space for a character in every byte.
+	s.Text.Runes, s.Text.Starts, s.Text.Ends = slices.Clone(s.Text.Runes), slices.Clone(s.Text.Starts), slices.Clone(s.Text.Ends)
+	s.Gaps = make([]Gap, s.Text.Len()+1)
+	return s
+}
+
+// Add appends a word, and marks its gaps.
+func (s *Sentence) Add(w Word) {
+	s.Gaps[w.Start], s.Gaps[w.End] = Boundary, Boundary
+	for at := w.Start + 1; at < w.End; at++ {
+		s.Gaps[at] = Inside
+	}
+	s.Words = append(s.Words, w)
+}
+
+// Chars returns the characters of one of the sentence's words.
+func (s *Sentence) Chars(w Word) []rune { return s.Text.Runes[w.Start:w.End] }
 
 // A Word is the characters of a sentence from Start up to End.
 type Word struct {
 	Start, End int
-	// Token holds the word's attributes.
-	Token sdk.Span
+	// Tags is shared among words, so replace it to change it.
+	*Tags
+	// Invented marks a word that was made up to stand for unknown ones. No lexicon lists it.
+	Invented bool
 }
 
 // Read returns the sentences of a job's training documents, and reports what it cannot use.
 func Read(job sdk.Job) (*Corpus, error) {
-	r := reader{}
+	r := reader{tags: map[Tags]*Tags{}}
 	for i, doc := range job.Train {
 		if err := r.declare(doc.Layer("tokens")); err != nil {
 			return nil, err
@@ -75,15 +101,13 @@ func Read(job sdk.Job) (*Corpus, error) {
 	if !slices.ContainsFunc(r.Sentences, func(s *Sentence) bool { return len(s.Words) > 0 }) && r.knownGaps == 0 {
 		return nil, errors.New("the training corpus marks no word and no gap; give it a tokens layer that is not empty")
 	}
-	usual := []string{"pos", "subpos", "ctype", "cform", "lemma", "reading"}
-	slices.SortFunc(r.Attributes, func(a, b string) int {
-		return cmp.Or(cmp.Compare(uint(slices.Index(usual, a)), uint(slices.Index(usual, b))), strings.Compare(a, b))
-	})
+	SortAttributes(r.Attributes)
 	return &r.Corpus, nil
 }
 
 type reader struct {
 	Corpus
+	tags                                                   map[Tags]*Tags
 	knownGaps, overlapping, spaced, cutting, contradicting int
 }
 
@@ -117,10 +141,7 @@ func (r *reader) read(doc *sdk.Document) {
 				i++
 			}
 		}
-		s := &Sentence{}
-		s.Text.Set(doc.Text[start:ranges[i].End])
-		s.Text.Runes, s.Text.Starts, s.Text.Ends = slices.Clone(s.Text.Runes), slices.Clone(s.Text.Starts), slices.Clone(s.Text.Ends)
-		s.Gaps = make([]Gap, s.Text.Len()+1)
+		s := NewSentence(doc.Text[start:ranges[i].End])
 		for _, token := range tokens[:count] {
 			r.addWord(s, token, start)
 		}
@@ -175,11 +196,7 @@ func (r *reader) addWord(s *Sentence, token sdk.Span, origin int) {
 	if !ok || start == end {
 		return
 	}
-	s.Gaps[start], s.Gaps[end] = Boundary, Boundary
-	for at := start + 1; at < end; at++ {
-		s.Gaps[at] = Inside
-	}
-	s.Words = append(s.Words, Word{start, end, token})
+	s.Add(Word{Start: start, End: end, Tags: r.tagsOf(token)})
 }
 
 func (r *reader) addGap(s *Sentence, span sdk.Span, origin int) {

@@ -21,14 +21,41 @@ type Answer struct {
 // Answer returns the corpus's analysis of one of its words. It is not safe for concurrent use.
 func (t *Trained) Answer(s *corpus.Sentence, w corpus.Word) Answer { return t.builder.answer(s, w) }
 
+// IDOf returns the analysis that is nearest to how a corpus analyses one of its words. It is not safe for concurrent use.
+func (t *Trained) IDOf(s *corpus.Sentence, w corpus.Word) ID {
+	chars, answer := s.Chars(w), t.Answer(s, w)
+	if answer.Tag == 0 || answer.Tag >= len(t.Tags) {
+		return t.Likeliest(chars, false)
+	}
+	for _, entry := range []int{t.Find(chars), t.FindShape(chars)} {
+		best, most := ID(0), 0
+		for i, a := range t.Analyses(entry) {
+			score := 1 + int(a.Prior())
+			if t.Lemma(a) == answer.Lemma {
+				score += 1 << 9
+			}
+			if slices.Contains(answer.Readings, t.Reading(chars, a)) {
+				score += 1 << 8
+			}
+			if !a.Hidden() && t.builder.extends(a.Tag(), answer.Tag) && score > most {
+				best, most = ID(entry+i), score
+			}
+		}
+		if best != 0 {
+			return best
+		}
+	}
+	return Bare(answer.Tag)
+}
+
 func (b *builder) answer(s *corpus.Sentence, w corpus.Word) Answer {
 	a := Answer{Tag: b.tagOf(w)}
 	if w.End-w.Start > MaxWordLength {
 		return a
 	}
 	key := string(s.Text.Runes[w.Start:w.End])
-	a.Lemma = lemmaRule(key, normalize(w.Token.String("lemma")))
-	readings := []string{normalize(w.Token.String("reading"))}
+	a.Lemma = lemmaRule(key, normalize(w.Lemma))
+	readings := []string{normalize(w.Reading)}
 	if readings[0] != key {
 		readings = strings.Split(readings[0], "/") // as in にっぽん/にほん
 	}
@@ -50,14 +77,20 @@ func normalize(s string) string {
 	return text.Normalize(s)
 }
 
-func (b *builder) countWords(c *corpus.Corpus) {
-	for _, s := range c.Sentences {
+func (b *builder) countWords(sentences []*corpus.Sentence) {
+	for _, s := range sentences {
 		for _, w := range s.Words {
-			if w.End-w.Start > MaxWordLength {
+			if w.End-w.Start > MaxWordLength || w.Invented {
 				continue
 			}
-			a, entry := b.answer(s, w), b.word(string(s.Text.Runes[w.Start:w.End]))
-			o := option{tag: a.Tag, lemma: a.Lemma}
+			a, entry := b.answer(s, w), b.word(string(s.Chars(w)))
+			o := b.complete(entry, w, option{tag: a.Tag, lemma: a.Lemma})
+			if !s.Respelled {
+				b.lemmaCounts[o.lemma.lemma(entry.key)]++
+			}
+			if w.Normal != "" {
+				b.offerNormal(o.lemma.lemma(entry.key), o.tag, variant{normal: normalize(w.Normal), cost: annotatedCost})
+			}
 			// Of several right readings, the one that the word has had most so far is counted.
 			most := -1
 			for _, reading := range a.Readings {
@@ -74,6 +107,28 @@ func (b *builder) countWords(c *corpus.Corpus) {
 			count(&entry.find(o).seen, s.Fold, 1)
 		}
 	}
+}
+
+// complete returns the analysis of a word that the corpus tags only in part, without
+// a lemma, as the likeliest known one that agrees with those tags. Any other is returned as it is.
+func (b *builder) complete(entry *word, w corpus.Word, given option) option {
+	if given.tag == 0 || w.Lemma != "" || !slices.Contains(b.columns, "ctype") {
+		return given
+	}
+	if o := entry.likeliest(func(o *option) bool { return b.extends(o.tag, given.tag) }); o != nil {
+		return option{tag: o.tag, lemma: o.lemma}
+	}
+	return given
+}
+
+// extends reports whether a tag has every value that another has.
+func (b *builder) extends(tag, part int) bool {
+	for i := range b.columns {
+		if value := b.tags[part][i]; value != "" && value != b.tags[tag][i] {
+			return false
+		}
+	}
+	return true
 }
 
 // corpusUsesListedTags reports whether most words that both know have a tag in the corpus that the dictionary has.
@@ -105,19 +160,23 @@ func (b *builder) corpusUsesListedTags() bool {
 func (b *builder) countShapes(c *corpus.Corpus) {
 	for _, s := range c.Sentences {
 		for _, w := range s.Words {
-			chars := s.Text.Runes[w.Start:w.End]
-			entry := b.byKey[string(chars)]
-			if entry == nil {
+			entry := b.byKey[string(s.Chars(w))]
+			// A respelled word is rare only in its spelling.
+			if !w.Invented && (entry == nil || s.Respelled) {
 				continue
 			}
-			shape := appendShape(nil, chars)
+			shape := appendShape(nil, s.Chars(w))
 			// A corpus may hold no rare word of some type, and then common ones must do.
-			if entry.seen(s.Fold) > 1 && b.byKey[string(shape[:len(shapeMark)+1])] != nil {
+			if !w.Invented && entry.seen(s.Fold) > 1 && b.byKey[string(shape[:len(shapeMark)+1])] != nil {
 				continue
 			}
 			a := b.answer(s, w)
 			if a.Tag == 0 {
 				continue
+			}
+			if !w.Invented {
+				o := b.complete(entry, w, option{tag: a.Tag, lemma: a.Lemma})
+				a.Tag, a.Lemma = o.tag, o.lemma
 			}
 			replaced := 0
 			if a.Lemma != "" {

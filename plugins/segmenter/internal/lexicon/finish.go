@@ -27,16 +27,20 @@ func (b *builder) finish() (t *Trained, err error) {
 	slices.SortStableFunc(counted, func(x, y *word) int { return cmp.Compare(y.seen(noFold), x.seen(noFold)) })
 	b.words = slices.Concat(counted, others)
 
-	l := &Lexicon{Classes: []Class{0}, analyses: []Analysis{hiddenBit | lastBit}, counts: []uint32{0, 0}, Columns: b.columns, Tags: b.tags, Groups: b.groups}
+	l := &Lexicon{
+		Classes: []Class{0}, analyses: []Analysis{hiddenBit | lastBit}, counts: []uint32{0, 0}, Columns: b.columns, Tags: b.tags, Groups: b.groups,
+		kinds: b.kinds, lexemes: b.chooseLexemes(), paradigms: b.learnParadigms(), isUniDic: b.isUniDic,
+	}
 	var entries []int
-	spellings := []string{"", ""}
+	spellings, normals := []string{"", ""}, []string{""}
 	for _, w := range counted {
 		entry := l.add(b.pack(nil, w, noFold))
 		entries = append(entries, entry)
 		for _, o := range w.options {
 			l.counts = append(l.counts, uint32(o.seen.without(noFold)), 0)
 			if w.seen(noFold) >= spelledFrom {
-				spellings = append(spellings, o.spell(w.key)...)
+				lemma, reading := o.spell(w.key)
+				spellings, normals = append(spellings, lemma, reading), append(normals, l.normalOf([]rune(lemma), b.kinds[o.tag]))
 			}
 		}
 		l.counts[2*entry+1] = uint32(w.refuted.without(noFold))
@@ -48,7 +52,7 @@ func (b *builder) finish() (t *Trained, err error) {
 	if l.Trie, err = text.NewTrie(b.keys(), entries); err != nil {
 		return nil, err
 	}
-	l.rules, l.spellings = packStrings(b.rules), packStrings(spellings)
+	l.rules, l.spellings, l.normals = packStrings(b.rules), packStrings(spellings), packStrings(normals)
 
 	t = &Trained{Lexicon: l, builder: b}
 	for fold := range t.Without {
@@ -73,7 +77,7 @@ func (l *Lexicon) add(analyses []Analysis, class Class) (entry int) {
 func (b *builder) addShared(l *Lexicon, entries []int, words []*word) []int {
 	type record struct {
 		class    Class
-		analyses [4]Analysis
+		analyses [8]Analysis
 	}
 	shared := map[record]int{}
 	for _, w := range words {
@@ -91,23 +95,13 @@ func (b *builder) addShared(l *Lexicon, entries []int, words []*word) []int {
 const spelledFrom = 3
 
 // spell returns the lemma and reading of a word, or "" for each that depends on how the text writes it.
-func (o option) spell(word string) []string {
-	chars := []rune(word)
-	if slices.ContainsFunc(chars, func(r rune) bool {
+func (o option) spell(word string) (lemma, reading string) {
+	if strings.ContainsFunc(word, func(r rune) bool {
 		return r < utf8.RuneSelf || text.TypeOf(r) < text.Hiragana && !strings.ContainsRune("、。・「」", r)
 	}) {
-		return []string{"", ""}
+		return "", ""
 	}
-	lemma, reading := word, ""
-	if o.lemma != "" {
-		replaced, with := o.lemma.Parts()
-		lemma = string(chars[:len(chars)-replaced]) + with
-	}
-	if o.reading != "" {
-		replaced, with := o.reading.Parts()
-		reading = with + strings.Map(Hiragana, string(chars[replaced:]))
-	}
-	return []string{lemma, reading}
+	return o.lemma.lemma(word), o.reading.reading(word)
 }
 
 func packStrings(list []string) modelfile.Strings {

@@ -36,6 +36,9 @@ func newClass(tag int, group uint8, source Source, evidence, cost int) Class {
 	return min(Class(tag), TagField) | Class(group)<<12 | Class(source)<<20 | Class(evidence)<<22 | Class(cost)<<26
 }
 
+// Tag returns that of the word's likeliest analysis.
+func (c Class) Tag() int { return int(c & TagField) }
+
 // Source returns how the dictionary knows the word.
 func (c Class) Source() Source { return Source(c & SourceField >> 20) }
 
@@ -51,6 +54,9 @@ type Analysis uint64
 const (
 	maxTags  = 1 << 16
 	maxRules = 1 << 19
+
+	// lexemeReading stands for the rule of the word's lexeme. It lets the forms of different words have the same analyses.
+	lexemeReading = 1<<20 - 1
 
 	hiddenBit Analysis = 1 << 62
 	lastBit   Analysis = 1 << 63

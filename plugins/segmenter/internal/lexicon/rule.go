@@ -18,6 +18,36 @@ func newRule(replaced int, with string) Rule { return Rule(append([]byte{byte(re
 // Parts returns how many characters a rule that is not empty replaces, and with what.
 func (r Rule) Parts() (replaced int, with string) { return int(r[0]), string(r[1:]) }
 
+// lemmaOf appends what a rule for lemmas makes of a word.
+func (r Rule) lemmaOf(lemma, word []rune) []rune {
+	if r == "" {
+		return append(lemma, word...)
+	}
+	replaced, with := r.Parts()
+	lemma = append(lemma, word[:max(0, len(word)-replaced)]...)
+	for _, char := range with {
+		lemma = append(lemma, char)
+	}
+	return lemma
+}
+
+// lemma is lemmaOf for a string.
+func (r Rule) lemma(word string) string {
+	if r == "" {
+		return word
+	}
+	return string(r.lemmaOf(nil, []rune(word)))
+}
+
+// reading returns what a rule for readings makes of a word. The empty rule makes nothing.
+func (r Rule) reading(word string) string {
+	if r == "" {
+		return ""
+	}
+	replaced, with := r.Parts()
+	return with + strings.Map(Hiragana, string([]rune(word)[replaced:]))
+}
+
 func lemmaRule(word, lemma string) Rule {
 	if lemma == "" || lemma == word {
 		return ""
@@ -54,6 +84,14 @@ func Hiragana(r rune) rune {
 	return r
 }
 
+// Katakana is the reverse of Hiragana.
+func Katakana(r rune) rune {
+	if 'ぁ' <= r && r <= 'ゖ' {
+		return r - 'ぁ' + 'ァ'
+	}
+	return r
+}
+
 // No word holds a space, so keys that start with one can stand for things other than words.
 const (
 	shapeMark = " s"
@@ -82,9 +120,9 @@ func appendShape(key, word []rune) []rune {
 
 // FindShape returns the entry whose analyses suit an unknown word, or 0.
 func (l *Lexicon) FindShape(word []rune) int {
-	var room [len(shapeMark) + 1 + maxEnding]rune
+	var buffer [len(shapeMark) + 1 + maxEnding]rune
 	found := 0
-	for _, entry := range l.Trie.Prefixes(appendShape(room[:0], word)) {
+	for _, entry := range l.Trie.Prefixes(appendShape(buffer[:0], word)) {
 		if l.Classes[entry] != 0 {
 			found = entry
 		}
@@ -98,15 +136,33 @@ func (l *Lexicon) KanjiReading(kanji rune) string {
 	if !ok {
 		return ""
 	}
-	_, reading := l.Reading(l.analyses[entry]).Parts()
+	_, reading := l.Reading(nil, l.analyses[entry]).Parts()
 	return reading
 }
 
-// LastResort returns the analysis of a word whose type the corpus never showed: the likeliest for unknown words of another.
-func (l *Lexicon) LastResort() Analysis {
+// LastResort returns the tag of a word whose type the corpus never showed: the likeliest for unknown words of another.
+func (l *Lexicon) LastResort() int {
 	for _, stand := range "漢アaあ1*" {
 		if class := l.Classes[l.FindShape([]rune{stand})]; class != 0 {
-			return Analysis(class & TagField)
+			return class.Tag()
+		}
+	}
+	return 0
+}
+
+// SymbolTag returns the likeliest tag of a symbol that the lexicon lacks.
+func (l *Lexicon) SymbolTag() int {
+	if shape := l.FindShape([]rune{'*'}); shape != 0 {
+		return l.Classes[shape].Tag()
+	}
+	return l.LastResort()
+}
+
+// CommonNoun returns that tag of JUMAN or UniDic, or 0.
+func (l *Lexicon) CommonNoun() int {
+	for tag := range l.Tags {
+		if subpos := l.Value(tag, "subpos"); (subpos == "普通名詞" || subpos == "普通名詞-一般") && l.Value(tag, "pos") == "名詞" {
+			return tag
 		}
 	}
 	return 0

@@ -1,6 +1,8 @@
 package lexicon
 
 import (
+	"cmp"
+
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 )
 
@@ -44,7 +46,9 @@ type option struct {
 	tag            int
 	lemma, reading Rule
 	rank           rank
-	seen           *tally
+	// cost is the lowest that the dictionary gives it.
+	cost int
+	seen *tally
 }
 
 // A rank is what the dictionary says of an analysis.
@@ -78,6 +82,13 @@ func (w *word) seen(without int) (n int) {
 	return n
 }
 
+func (w *word) source() (source Source) {
+	for _, o := range w.options {
+		source = max(source, Source(min(o.rank, listed)))
+	}
+	return source
+}
+
 func (w *word) counted() bool {
 	for _, o := range w.options {
 		if o.seen != nil {
@@ -85,6 +96,17 @@ func (w *word) counted() bool {
 		}
 	}
 	return w.refuted != nil
+}
+
+// likeliest returns the option that the corpus, or else the dictionary, favours among those that suit, or nil.
+func (w *word) likeliest(suits func(*option) bool) (best *option) {
+	for i := range w.options {
+		o := &w.options[i]
+		if o.tag != 0 && suits(o) && (best == nil || cmp.Or(o.seen.without(noFold)-best.seen.without(noFold), int(o.rank)-int(best.rank), best.cost-o.cost) > 0) {
+			best = o
+		}
+	}
+	return best
 }
 
 // step returns how many of the bounds x has reached.
@@ -115,19 +137,18 @@ func (b *builder) pack(analyses []Analysis, w *word, fold int) ([]Analysis, Clas
 		}
 	}
 	isShape := w.key[0] == ' '
-	source, bestTag, bestScore := NoSource, 0, 0
+	source, bestTag, bestScore := w.source(), 0, 0
 	for _, o := range w.options {
 		n := o.seen.without(fold)
 		share := float64(n) / float64(max(tagged, 1))
 		prior := int(o.rank) | step(tagged, 1, 3, 10)<<2 | step(share, 1e-9, 0.03, 0.1, 0.3, 0.6, 0.9, 1)<<4
-		a := Analysis(o.tag) | Analysis(b.ruleID(o.lemma))<<16 | Analysis(b.ruleID(o.reading))<<35 | Analysis(prior)<<55
+		a := Analysis(o.tag) | Analysis(b.ruleID(o.lemma))<<16 | Analysis(b.readingID(w.key, o))<<35 | Analysis(prior)<<55
 		// An analysis that a common word hardly ever has costs more time than it earns.
 		negligible := float64(n)+0.2 < 0.005*float64(tagged) || isShape && share < 0.01
 		if o.tag == 0 || n == 0 && (o.rank == unlisted || !b.sharesTags) || negligible {
 			a |= hiddenBit
 		}
 		analyses = append(analyses, a)
-		source = max(source, Source(min(o.rank, listed)))
 		if score := 4*n + int(o.rank); o.tag != 0 && score > bestScore {
 			bestTag, bestScore = o.tag, score
 		}

@@ -1,77 +1,38 @@
-// Package linear trains the weights of sparse linear models by AdaGrad.
+// Package linear runs the training stages of the segmenter's linear models, whose weights are stored as bytes.
 package linear
 
 import (
 	"context"
-	"math"
-	"slices"
+	"math/rand/v2"
 
+	"gorgonia.org/tensor"
+
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
-// Weights is a weight vector in training. A feature is a place in it.
-type Weights struct {
-	Values []float32
-	// squares holds the sum of each weight's squared gradients.
-	squares []float32
-	rate    float32
-}
-
-const learnedDamping = 20
-
-// New returns weights that begin with those of start, and are otherwise zero. Each moves as if
-// its squared gradients already summed to damping, or to far more where it was learned before:
-// a small corpus should add to a model, not overturn it.
-func New(size int, start []float32, rate, damping float32) *Weights {
-	w := &Weights{make([]float32, size), slices.Repeat([]float32{damping}, size), rate}
-	for i, weight := range start {
-		if w.Values[i] = weight; weight != 0 {
-			w.squares[i] = learnedDamping
-		}
-	}
-	return w
-}
-
-// Sum returns the score of a set of features.
-func (w *Weights) Sum(places []uint32) (sum float32) {
-	for _, place := range places {
-		sum += w.Values[place]
-	}
-	return sum
-}
-
-// Step moves the weights of a set of features, given how the log-likelihood grows with their score.
-func (w *Weights) Step(places []uint32, gradient float32) {
-	if -0.002 < gradient && gradient < 0.002 {
-		return
-	}
-	for _, place := range places {
-		w.squares[place] += float32(gradient * gradient)
-		w.Values[place] += w.rate * gradient / float32(math.Sqrt(float64(w.squares[place])))
-	}
-}
-
-// Quantize fills stored with the first weights, as bytes in which scale stands for 1.
-func Quantize(stored []int8, weights []float32, scale float32) {
-	for i := range stored {
-		stored[i] = int8(max(-127, min(127, math.RoundToEven(float64(weights[i]*scale)))))
-	}
-}
-
-// Dequantize is the reverse of Quantize.
-func Dequantize(stored []int8, scale float32) []float32 {
-	weights := make([]float32, len(stored))
-	for i, weight := range stored {
-		weights[i] = float32(weight) / scale
-	}
+// NewWeights returns weights to train that begin with those of start, and are otherwise zero.
+// Those that were learned before move slowly: a small corpus should add to a model, not overturn it.
+func NewWeights(size int, start []float32, rate, damping float32) *learn.AdaGrad {
+	const inheritedDamping = 20
+	weights := learn.NewAdaGrad(size, rate, damping)
+	weights.Inherit(start, inheritedDamping)
 	return weights
+}
+
+// NewStored returns a vector of stored weights: a copy of start or, where that is nil, zeros.
+func NewStored(size int, start *tensor.Dense) *tensor.Dense {
+	if start != nil {
+		return start.Clone().(*tensor.Dense)
+	}
+	return tensor.New(tensor.WithBacking(make([]int8, size)))
 }
 
 // A Stage trains one weight vector.
 type Stage struct {
 	Name     string
 	Epochs   int
-	Weights  *Weights
+	Weights  *learn.AdaGrad
 	Examples int
 	// Learn steps on one example, and returns the summed loss of its decisions and their number.
 	Learn func(example int) (loss float64, decisions int)
@@ -83,19 +44,8 @@ type Stage struct {
 // Fit passes over the examples in random orders, and stores the best epoch's weights.
 func Fit(ctx context.Context, run *train.Run, s Stage) error {
 	stage := train.Stage[float32]{
-		Name: s.Name, Epochs: s.Epochs, Patience: 3, Weights: [][]float32{s.Weights.Values}, State: [][]float32{s.Weights.squares},
-		Epoch: func(ctx context.Context, epoch train.Epoch) (float64, error) {
-			total, count := 0.0, 0
-			for done, i := range epoch.Rand.Perm(s.Examples) {
-				if err := ctx.Err(); err != nil {
-					return 0, err
-				}
-				loss, decisions := s.Learn(i)
-				total, count = total+loss, count+decisions
-				epoch.Progress(done+1, s.Examples)
-			}
-			return total / float64(max(count, 1)), nil
-		},
+		Name: s.Name, Epochs: s.Epochs, Patience: 3, Weights: [][]float32{s.Weights.Weights}, State: [][]float32{s.Weights.Squares},
+		Epoch: learn.Pass(s.Examples, func(i int, _ *rand.Rand) (float64, int) { return s.Learn(i) }),
 	}
 	if s.Dev != nil {
 		stage.Dev = func(ctx context.Context) (float64, error) {

@@ -7,29 +7,18 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 )
 
 func emptyFile() *modelfile.File { return modelfile.New("", "", 0, sdk.Source{}) }
-
-// quantise rounds each row of a matrix to whole steps of its own scale, from -most to most.
-func quantise(values []float32, width int, most float32) (steps []int8, scales []float32) {
-	for row := range slices.Chunk(values, width) {
-		scale := max(slices.Max(row), -slices.Min(row), 1e-20) / most
-		for _, v := range row {
-			steps = append(steps, int8(math.Round(float64(v/scale))))
-		}
-		scales = append(scales, scale)
-	}
-	return steps, scales
-}
 
 func compactWeights(dst, src *modelfile.File, name string) error {
 	weights, err := modelfile.GetTensor[float32](src, name, -1, -1)
 	if err != nil {
 		return err
 	}
-	steps, scales := quantise(weights.Float32s(), weights.Shape()[1], math.MaxInt8)
+	steps, scales := learn.QuantizeRows(weights.Float32s(), weights.Shape()[1], math.MaxInt8)
 	modelfile.Put(dst, prefix+name, steps, weights.Shape()...)
 	modelfile.Put(dst, prefix+name+".scales", scales)
 	return nil
@@ -44,13 +33,7 @@ func expandWeights(dst, src *modelfile.File, name string) error {
 	if err != nil {
 		return err
 	}
-	values, width := make([]float32, 0, steps.Size()), steps.Shape()[1]
-	for row, scale := range scales {
-		for _, step := range steps.Int8s()[row*width:][:width] {
-			values = append(values, scale*float32(step))
-		}
-	}
-	modelfile.Put(dst, name, values, steps.Shape()...)
+	modelfile.Put(dst, name, learn.DequantizeRows(steps.Int8s(), scales), steps.Shape()...)
 	return nil
 }
 
@@ -62,7 +45,7 @@ type fixedVectors struct {
 }
 
 func newFixedVectors(values []float32, width int) fixedVectors {
-	steps, scales := quantise(values, width, 7)
+	steps, scales := learn.QuantizeRows(values, width, 7)
 	v := fixedVectors{scales: scales}
 	for pair := range slices.Chunk(steps, 2) {
 		v.pairs = append(v.pairs, uint8(pair[0])<<4|uint8(pair[1])&0xf)

@@ -19,12 +19,29 @@ const scale = 32
 // A Model is safe for concurrent use.
 type Model struct {
 	lexicon *lexicon.Lexicon
-	ngramScorer
-	words *[1 << wordBits]int8
-	// keys holds the hash of each row of ngrams, which only further training reads.
+	// The weights. latticeWeights is nil in a model that judges each gap alone.
+	ngramWeights, wordWeights, latticeWeights *tensor.Dense
+	// keys holds the hash of each row of ngramWeights, which only further training reads.
 	keys []uint64
-	// lattice is nil in a model that judges each gap alone.
+
+	// The rest are views of the weights, whose fixed sizes spare the inner loops their bounds checks.
+	ngramScorer
+	words   *[1 << wordBits]int8
 	lattice *[1 << latticeBits]int8
+}
+
+func (m *Model) setNgrams(weights *tensor.Dense) {
+	rows := weights.Uint64s()
+	m.ngramWeights, m.ngrams = weights, unsafe.Slice((*bucket)(rows), len(rows)/2)
+	m.index()
+}
+
+func (m *Model) setWords(weights *tensor.Dense) {
+	m.wordWeights, m.words = weights, (*[1 << wordBits]int8)(weights.Int8s())
+}
+
+func (m *Model) setLattice(weights *tensor.Dense) {
+	m.latticeWeights, m.lattice = weights, (*[1 << latticeBits]int8)(weights.Int8s())
 }
 
 // Load returns the model in a file, which it uses in place.
@@ -37,16 +54,15 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := ngrams.Uint64s()
-	m := &Model{lexicon: lex, words: (*[1 << wordBits]int8)(words.Int8s())}
-	m.ngrams = unsafe.Slice((*bucket)(rows), len(rows)/2)
-	m.index()
+	m := &Model{lexicon: lex}
+	m.setNgrams(ngrams)
+	m.setWords(words)
 	if f.Has("pointwise.lattice") {
 		lattice, err := modelfile.GetTensor[int8](f, "pointwise.lattice", 1<<latticeBits)
 		if err != nil {
 			return nil, err
 		}
-		m.lattice = (*[1 << latticeBits]int8)(lattice.Int8s())
+		m.setLattice(lattice)
 	}
 	m.keys, err = modelfile.Get[uint64](f, "pointwise.keys")
 	return m, err
@@ -54,17 +70,16 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Model, error) {
 
 // Save adds the model, without its lexicon, to a file.
 func (m *Model) Save(f *modelfile.File) {
-	rows := unsafe.Slice(&m.ngrams[0][0], 2*len(m.ngrams))
-	f.PutTensor("pointwise.ngrams", tensor.New(tensor.WithShape(len(m.ngrams), 2), tensor.WithBacking(rows)))
-	f.PutTensor("pointwise.words", tensor.New(tensor.WithBacking(m.words[:])))
+	f.PutTensor("pointwise.ngrams", m.ngramWeights)
+	f.PutTensor("pointwise.words", m.wordWeights)
 	modelfile.Put(f, "pointwise.keys", m.keys)
-	if m.lattice != nil {
-		f.PutTensor("pointwise.lattice", tensor.New(tensor.WithBacking(m.lattice[:])))
+	if m.latticeWeights != nil {
+		f.PutTensor("pointwise.lattice", m.latticeWeights)
 	}
 }
 
 type scratch struct {
-	ngramRoom
+	ngramScratch
 	matcher
 	lattice
 }
@@ -82,7 +97,7 @@ func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 	for i := range sentences {
 		t := &sentences[i]
 		scores := s.extend(t)
-		m.score(&s.ngramRoom, t, scores)
+		m.score(&s.ngramScratch, t, scores)
 		settle(t, scores)
 		s.startWalks(m.lexicon.Trie, t)
 	}

@@ -111,28 +111,28 @@ func (s *ngramScorer) sumRows(rows [][2]uint64, chars []char) {
 	}
 }
 
-// ngramRoom is the memory that score reuses.
-type ngramRoom struct {
+// ngramScratch is the memory that score reuses.
+type ngramScratch struct {
 	chars []char
 	rows  [][2]uint64
 }
 
 // score sets the score of the gap before each character but the first.
-func (s *ngramScorer) score(room *ngramRoom, t *text.Normalized, scores []int32) {
+func (s *ngramScorer) score(buffer *ngramScratch, t *text.Normalized, scores []int32) {
 	const margin = laneOffset + 1
-	room.chars, room.rows = resize(room.chars, t.Len()+2*margin+1), resize(room.rows, len(scores)+2*laneOffset)
-	chars := room.chars[margin:]
+	buffer.chars, buffer.rows = resize(buffer.chars, t.Len()+2*margin+1), resize(buffer.rows, len(scores)+2*laneOffset)
+	chars := buffer.chars[margin:]
 	for i, r := range t.Runes {
 		chars[i] = char(r) | char(t.Types[i]+1)<<typeShift
 	}
-	*(*[margin]char)(room.chars), *(*[margin + 1]char)(chars[t.Len():]) = [margin]char{}, [margin + 1]char{}
-	s.sumRows(room.rows, room.chars)
+	*(*[margin]char)(buffer.chars), *(*[margin + 1]char)(chars[t.Len():]) = [margin]char{}, [margin + 1]char{}
+	s.sumRows(buffer.rows, buffer.chars)
 	// The two words swap at each step, as each lane moves one gap nearer.
 	var even, odd uint64
-	for _, row := range room.rows[:2*laneOffset] {
+	for _, row := range buffer.rows[:2*laneOffset] {
 		even, odd = odd+row[1], (even+row[0])>>16
 	}
-	for gap, row := range room.rows[2*laneOffset:] {
+	for gap, row := range buffer.rows[2*laneOffset:] {
 		scores[gap] = int32(uint16(even+row[0])) - 128*lanes*templates
 		even, odd = odd+row[1], (even+row[0])>>16
 	}

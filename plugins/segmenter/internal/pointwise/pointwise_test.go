@@ -9,6 +9,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 )
 
 func sample(t *testing.T) (*corpus.Sentence, Job) {
@@ -26,17 +27,17 @@ func sample(t *testing.T) (*corpus.Sentence, Job) {
 func TestPackedNgramScoresMatchPlainSums(t *testing.T) {
 	s, job := sample(t)
 	trainer, m := newNgramTrainer(job), &Model{}
-	trainer.placeRows(m, nil, trainer.newWeights().Values)
+	trainer.placeRows(m, nil, trainer.newWeights().Weights)
 	weights := trainer.newWeights()
 	random, e := rand.New(rand.NewPCG(1, 1)), trainer.examples[0]
 	for gap := 1; gap < s.Text.Len(); gap++ {
 		for _, place := range e.places(new(gapPlaces), gap) {
-			weights.Values[place] = float32(random.IntN(255)-127) / scale
+			weights.Weights[place] = float32(random.IntN(255)-127) / scale
 		}
 	}
-	m.storeRows(weights.Values)
+	m.storeRows(weights.Weights)
 	got := make([]int32, s.Text.Len()+1)
-	m.score(new(ngramRoom), &s.Text, got)
+	m.score(new(ngramScratch), &s.Text, got)
 	if want := e.scores(weights); !slices.Equal(got[1:s.Text.Len()], want[1:s.Text.Len()]) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -49,7 +50,7 @@ func eachLattice(t *testing.T, check func(l *latticeTrainer, weights *[1 << latt
 	for i := range weights {
 		weights[i] = int8(random.IntN(33) - 16)
 	}
-	l := &latticeTrainer{weights: linear.New(len(weights), linear.Dequantize(weights[:], scale), 1, 1)}
+	l := &latticeTrainer{weights: linear.NewWeights(len(weights), learn.Dequantize(weights[:], scale), 1, 1)}
 	for range 20 {
 		scores := make([]int32, s.Text.Len()+1)
 		for i := range scores {
@@ -113,11 +114,11 @@ func TestLatticeGradientMatchesFiniteDifferences(t *testing.T) {
 		}
 		const step = 1.0 / 1024
 		for _, place := range slices.Concat(l.nodes[1].places[:], l.edges[len(l.edges)/2].places[:]) {
-			l.weights.Values[place] -= step
+			l.weights.Weights[place] -= step
 			lower := l.differentiate(gaps)
-			l.weights.Values[place] += 2 * step
+			l.weights.Weights[place] += 2 * step
 			upper := l.differentiate(gaps)
-			l.weights.Values[place] -= step
+			l.weights.Weights[place] -= step
 			if want := (lower - upper) / (2 * step); math.Abs(gradients[place]-want) > 1e-3 {
 				t.Fatalf("points %v: got %v, want %v", l.points, gradients[place], want)
 			}

@@ -1,6 +1,7 @@
 package pointwise
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
@@ -28,18 +30,16 @@ type Job struct {
 
 // Train learns a model from the gaps whose status is known.
 func Train(ctx context.Context, job Job) (*Model, error) {
-	m := &Model{lexicon: job.Lexicon.Lexicon, words: new([1 << wordBits]int8)}
-	if job.Base != nil {
-		*m.words = *job.Base.words
-	}
+	m, base := &Model{lexicon: job.Lexicon.Lexicon}, cmp.Or(job.Base, &Model{})
+	m.setWords(linear.NewStored(1<<wordBits, base.wordWeights))
 	job.Report(sdk.Progress{Stage: "choosing n-grams"})
 	t := newNgramTrainer(job)
-	t.placeRows(m, job.Base, t.sketch(ctx, job, func(int) bool { return false }).Values)
-	scores, weights := t.rehearse(ctx, job), t.newWeights()
+	t.placeRows(m, job.Base, t.sketch(ctx, job, func(int) bool { return false }).Weights)
+	scores, weights := t.crossScores(ctx, job), t.newWeights()
 	err := linear.Fit(ctx, job.Run, linear.Stage{
 		Name: "n-grams", Epochs: job.Epochs, Weights: weights, Examples: len(t.examples), Dev: job.DevOf(m),
 		Learn: func(i int) (float64, int) { return t.examples[i].learn(weights) },
-		Store: func() { m.storeRows(weights.Values) },
+		Store: func() { m.storeRows(weights.Weights) },
 	})
 	if err != nil {
 		return nil, err
@@ -47,6 +47,7 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 	if err := trainWords(ctx, job, m, scores); err != nil || !job.Lattice {
 		return m, err
 	}
+	m.setLattice(linear.NewStored(1<<latticeBits, base.latticeWeights))
 	return m, trainLattice(ctx, job, m, scores)
 }
 
@@ -75,13 +76,13 @@ func trainWords(ctx context.Context, job Job, m *Model, scores [][]int32) error 
 			}
 		}
 	}
-	weights := linear.New(len(m.words), linear.Dequantize(m.words[:], scale), 0.08, 0.3)
+	weights := linear.NewWeights(len(m.words), learn.Dequantize(m.words[:], scale), 0.08, 0.3)
 	err := linear.Fit(ctx, job.Run, linear.Stage{
 		Name: "known words", Epochs: job.Epochs, Weights: weights, Examples: len(gaps), Dev: job.DevOf(m),
 		Learn: func(i int) (float64, int) {
 			return learnGap(weights, gaps[i].places[:], gaps[i].score, gaps[i].status), 1
 		},
-		Store: func() { linear.Quantize(m.words[:], weights.Values, scale) },
+		Store: func() { learn.Quantize(m.words[:], weights.Weights, scale) },
 	})
 	for i := range scores {
 		match(i)
@@ -92,7 +93,7 @@ func trainWords(ctx context.Context, job Job, m *Model, scores [][]int32) error 
 }
 
 // learnGap takes a step of logistic regression on a gap whose score is base plus its weights, and returns the loss.
-func learnGap(weights *linear.Weights, places []uint32, base float32, status corpus.Gap) float64 {
+func learnGap(weights *learn.AdaGrad, places []uint32, base float32, status corpus.Gap) float64 {
 	sign := float32(2*linear.One(status == corpus.Boundary) - 1)
 	margin := sign * (base + weights.Sum(places))
 	// Most gaps are soon so well known that they would teach nothing.
@@ -100,6 +101,6 @@ func learnGap(weights *linear.Weights, places []uint32, base float32, status cor
 		return 0
 	}
 	miss := 1 / (1 + math.Exp(float64(margin)))
-	weights.Step(places, sign*float32(miss))
+	weights.StepAll(places, -sign*float32(miss))
 	return -math.Log(max(1-miss, 1e-9))
 }

@@ -6,16 +6,12 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 )
 
-// trainLattice gives m its lattice weights. The scores are those that each sentence's gaps got as new text.
+// trainLattice learns the weights of the lattice. The scores are those that each sentence's gaps got as new text.
 func trainLattice(ctx context.Context, job Job, m *Model, scores [][]int32) error {
-	var start []float32
-	if job.Base != nil && job.Base.lattice != nil {
-		start = linear.Dequantize(job.Base.lattice[:], scale)
-	}
-	m.lattice = new([1 << latticeBits]int8)
-	t := latticeTrainer{weights: linear.New(len(m.lattice), start, 0.04, 0.3)}
+	t := latticeTrainer{weights: linear.NewWeights(len(m.lattice), learn.Dequantize(m.lattice[:], scale), 0.04, 0.3)}
 	return linear.Fit(ctx, job.Run, linear.Stage{
 		Name: "lattice", Epochs: job.Epochs, Weights: t.weights, Examples: len(scores), Dev: job.DevOf(m),
 		Learn: func(i int) (loss float64, stretches int) {
@@ -27,13 +23,13 @@ func trainLattice(ctx context.Context, job Job, m *Model, scores [][]int32) erro
 			}
 			return loss, stretches
 		},
-		Store: func() { linear.Quantize(m.lattice[:], t.weights.Values, scale) },
+		Store: func() { learn.Quantize(m.lattice[:], t.weights.Weights, scale) },
 	})
 }
 
 type latticeTrainer struct {
 	lattice
-	weights *linear.Weights
+	weights *learn.AdaGrad
 	// potentials holds, for each edge, the exponential of its score and that of the node it leads to.
 	potentials, edgeGradients, nodeGradients []float64
 	forward, backward                        []float64
@@ -43,10 +39,10 @@ type latticeTrainer struct {
 func (t *latticeTrainer) learn(gaps []corpus.Gap) float64 {
 	loss := t.differentiate(gaps)
 	for i := range t.edges {
-		t.weights.Step(t.edges[i].places[:], float32(t.edgeGradients[i]))
+		t.weights.StepAll(t.edges[i].places[:], -float32(t.edgeGradients[i]))
 	}
 	for i := 1; i < len(t.nodes)-1; i++ {
-		t.weights.Step(t.nodes[i].places[:], float32(t.nodeGradients[i]))
+		t.weights.StepAll(t.nodes[i].places[:], -float32(t.nodeGradients[i]))
 	}
 	return loss
 }

@@ -6,9 +6,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gorgonia.org/tensor"
+
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
@@ -60,12 +63,12 @@ func newNgramTrainer(job Job) *ngramTrainer {
 	return t
 }
 
-func (t *ngramTrainer) newWeights() *linear.Weights {
-	return linear.New(len(t.keys)*lanes, t.start, 0.08, 0.1)
+func (t *ngramTrainer) newWeights() *learn.AdaGrad {
+	return linear.NewWeights(len(t.keys)*lanes, t.start, 0.08, 0.1)
 }
 
 // sketch returns weights that are learned quickly, from the examples that are not left out.
-func (t *ngramTrainer) sketch(ctx context.Context, job Job, leftOut func(example int) bool) *linear.Weights {
+func (t *ngramTrainer) sketch(ctx context.Context, job Job, leftOut func(example int) bool) *learn.AdaGrad {
 	const epochs = 3
 	weights, random := t.newWeights(), rand.New(rand.NewPCG(uint64(sdk.Seed.Get(job.Options)), 0))
 	for range min(epochs, job.Epochs) {
@@ -78,8 +81,8 @@ func (t *ngramTrainer) sketch(ctx context.Context, job Job, leftOut func(example
 	return weights
 }
 
-// rehearse returns the score that each gap gets from a model that never saw its part of the corpus, as new text would.
-func (t *ngramTrainer) rehearse(ctx context.Context, job Job) [][]int32 {
+// crossScores returns the score that each gap gets from a model that never saw its part of the corpus, as new text would.
+func (t *ngramTrainer) crossScores(ctx context.Context, job Job) [][]int32 {
 	const parts = 5
 	scores := make([][]int32, len(t.examples))
 	train.Parallel(parts, func(part int) {
@@ -103,7 +106,7 @@ const usualBuckets = 1 << 14
 func (t *ngramTrainer) placeRows(m, base *Model, sketch []float32) {
 	buckets, inherited := min(usualBuckets, len(t.keys)), len(t.start)/lanes
 	if base != nil {
-		// Doubling splits each bucket in two, so every inherited row finds room.
+		// Doubling splits each bucket in two, so every inherited row finds buffer.
 		for buckets = len(base.ngrams); buckets < inherited+min(len(t.keys)-inherited, usualBuckets); {
 			buckets *= 2
 		}
@@ -114,7 +117,8 @@ func (t *ngramTrainer) placeRows(m, base *Model, sketch []float32) {
 		sizes[i/lanes] += float32(weight * weight)
 	}
 	slices.SortFunc(order[inherited:], func(a, b int) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), a-b) })
-	m.ngrams, m.keys = make([]bucket, buckets), make([]uint64, 2*buckets)
+	m.setNgrams(tensor.New(tensor.WithShape(buckets, 2), tensor.WithBacking(make([]uint64, 2*buckets))))
+	m.keys = make([]uint64, 2*buckets)
 	rows, start := slices.Repeat([]int32{-1}, len(t.keys)), make([]float32, len(m.keys)*lanes)
 	for _, number := range order[:min(len(order), inherited+4*usualBuckets)] {
 		row := 2 * bucketOf(t.keys[number], buckets)
@@ -139,7 +143,7 @@ func (t *ngramTrainer) placeRows(m, base *Model, sketch []float32) {
 func (m *Model) storeRows(weights []float32) {
 	for i, key := range m.keys {
 		var stored [lanes]int8
-		linear.Quantize(stored[:], weights[i*lanes:], scale)
+		learn.Quantize(stored[:], weights[i*lanes:], scale)
 		row := uint64(checkOf(key)) << 48
 		for lane, weight := range stored {
 			row |= uint64(uint8(weight)) << (8 * lane)
@@ -151,8 +155,8 @@ func (m *Model) storeRows(weights []float32) {
 
 type gapPlaces [templates * lanes]uint32
 
-func (e *example) places(room *gapPlaces, gap int) []uint32 {
-	places := room[:0]
+func (e *example) places(buffer *gapPlaces, gap int) []uint32 {
+	places := buffer[:0]
 	for template, learned := range &templateLanes {
 		for lane := learned[0]; lane < learned[1]; lane++ {
 			if number := e.ngrams[gap+2*laneOffset-lane][template]; number >= 0 {
@@ -163,20 +167,20 @@ func (e *example) places(room *gapPlaces, gap int) []uint32 {
 	return places
 }
 
-func (e *example) scores(weights *linear.Weights) []int32 {
-	var room gapPlaces
+func (e *example) scores(weights *learn.AdaGrad) []int32 {
+	var buffer gapPlaces
 	scores := make([]int32, len(e.gaps))
 	for gap := 1; gap < len(scores)-1; gap++ {
-		scores[gap] = int32(weights.Sum(e.places(&room, gap)) * scale)
+		scores[gap] = int32(weights.Sum(e.places(&buffer, gap)) * scale)
 	}
 	return scores
 }
 
-func (e *example) learn(weights *linear.Weights) (loss float64, gaps int) {
-	var room gapPlaces
+func (e *example) learn(weights *learn.AdaGrad) (loss float64, gaps int) {
+	var buffer gapPlaces
 	for gap := 1; gap < len(e.gaps)-1; gap++ {
 		if e.gaps[gap] != corpus.Unknown {
-			loss += learnGap(weights, e.places(&room, gap), 0, e.gaps[gap])
+			loss += learnGap(weights, e.places(&buffer, gap), 0, e.gaps[gap])
 			gaps++
 		}
 	}

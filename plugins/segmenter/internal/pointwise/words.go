@@ -5,6 +5,7 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -155,5 +156,5 @@ func (m *matcher) describe(places *[wordTemplates]uint32, gap openGap) {
 }
 
 func hashPair(template uint64, x, y uint32) uint32 {
-	return uint32((uint64(x)<<32 | uint64(y) + template<<8) * (0x9E3779B97F4A7C15 + 0x3C6EF372FE94F82A*template) >> 32)
+	return uint32(learn.Packed(template, uint64(x)<<32|uint64(y)+template<<8) >> 32)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -26,6 +27,7 @@ type candidate struct {
 	analysis lexicon.Analysis
 	// index is its place among its word's analyses, or foreign.
 	index, group uint32
+	id           lexicon.ID
 }
 
 // foreign is the index of an analysis that comes from the word's shape.
@@ -34,8 +36,9 @@ const foreign = 1 << 20
 // A focus holds the features of one word of one sentence at a time. A feature is a
 // hash, and its weight for a candidate lies at that plus the candidate's index, tag or group.
 type focus struct {
-	Sentence
-	lexicon *lexicon.Lexicon
+	lexicon.Sentence
+	allowedTags func(word []rune) []int
+	lexicon     *lexicon.Lexicon
 	// tokens starts with the margin before the sentence.
 	tokens []token
 
@@ -48,27 +51,48 @@ func (s *focus) candidates(i int) []candidate {
 	token, choices := &s.tokens[i+margin], s.choices[:0]
 	for index, a := range s.lexicon.Analyses(int(token.entry)) {
 		if !a.Hidden() {
-			choices = append(choices, candidate{a, uint32(index), uint32(s.lexicon.Groups[a.Tag()])})
+			choices = append(choices, s.candidate(lexicon.ID(token.entry)+lexicon.ID(index), a, uint32(index)))
+		}
+	}
+	if s.Words[i].Listed {
+		if tags := s.allowedTags(s.Chars(i)); len(tags) > 0 {
+			s.choices = s.restrict(choices, tags)
+			return s.choices
 		}
 	}
 	if token.shape != 0 || len(choices) == 0 {
 		own, shape := choices, int(token.shape)
 		if shape == 0 {
-			shape = s.lexicon.FindShape(s.Text.Runes[s.Words[i].Start:s.Words[i].End])
+			shape = s.lexicon.FindShape(s.Chars(i))
 		}
-		for _, a := range s.lexicon.Analyses(shape) {
+		for index, a := range s.lexicon.Analyses(shape) {
 			if s.Words[i].Listed && s.lexicon.Inflects(a) {
 				continue
 			}
 			if !a.Hidden() && !slices.ContainsFunc(own, func(c candidate) bool { return c.analysis.Tag() == a.Tag() }) {
-				choices = append(choices, candidate{a, foreign, uint32(s.lexicon.Groups[a.Tag()])})
+				choices = append(choices, s.candidate(lexicon.ID(shape+index), a, foreign))
 			}
 		}
 		if len(choices) == 0 {
-			choices = append(choices, candidate{analysis: s.lexicon.LastResort(), index: foreign})
+			choices = s.restrict(choices, []int{s.lexicon.LastResort()})
 		}
 	}
 	s.choices = choices
+	return choices
+}
+
+func (s *focus) candidate(id lexicon.ID, a lexicon.Analysis, index uint32) candidate {
+	return candidate{a, index, uint32(s.lexicon.Groups[a.Tag()]), id}
+}
+
+// restrict returns the candidates that have one of some tags or, if none has, the bare tags.
+func (s *focus) restrict(choices []candidate, tags []int) []candidate {
+	if choices = slices.DeleteFunc(choices, func(c candidate) bool { return !slices.Contains(tags, c.analysis.Tag()) }); len(choices) > 0 {
+		return choices
+	}
+	for _, tag := range tags {
+		choices = append(choices, s.candidate(lexicon.Bare(tag), s.lexicon.Analysis(lexicon.Bare(tag)), foreign))
+	}
 	return choices
 }
 
@@ -78,7 +102,7 @@ func (s *focus) choose(i, tag int) {
 }
 
 func feature(template uint64, x, y uint32) uint32 {
-	return uint32((uint64(x)<<32 | uint64(y) + template) * (0x9E3779B97F4A7C15 + 0x3C6EF372FE94F82A*template) >> 37)
+	return uint32(learn.Packed(template, uint64(x)<<32|uint64(y)+template) >> 37)
 }
 
 // priorPlace returns the place of the weight for what the corpus and the dictionary say of a candidate.
@@ -102,7 +126,7 @@ func (s *focus) describe(i int, frequent bool) {
 		if w.Start > 0 && s.Text.Types[w.Start-1] > text.Hiragana {
 			neighbours |= 1
 		}
-		if w.End < s.Text.Len() && s.Text.Types[w.End] > text.Hiragana {
+		if int(w.End) < s.Text.Len() && s.Text.Types[w.End] > text.Hiragana {
 			neighbours |= 2
 		}
 		s.byWord = append(s.byWord,

@@ -24,11 +24,11 @@ type walk struct {
 
 // find sets the tokens. All words take their first step in the trie, then all their second, and so
 // on, in loops that do not branch on what they find: that way the slow loads from the lexicon overlap.
-func (l *lookup) find(lex *lexicon.Lexicon, sentences []Sentence) {
+func (l *lookup) find(lex *lexicon.Lexicon, sentences []lexicon.Sentence) {
 	trie, runes, walks, count := lex.Trie, l.runes[:0], l.walks[:0], margin
 	for _, s := range sentences {
 		for i, w := range s.Words {
-			walks = append(walks, walk{trie.Root(), int32(count + i), int32(len(runes) + w.Start), int32(len(runes) + w.End)})
+			walks = append(walks, walk{trie.Root(), int32(count + i), int32(len(runes)) + w.Start, int32(len(runes)) + w.End})
 		}
 		runes, count = append(runes, s.Text.Runes...), count+len(s.Words)+margin
 	}
@@ -62,7 +62,7 @@ func (l *lookup) find(lex *lexicon.Lexicon, sentences []Sentence) {
 }
 
 // guessTag sets a token's likeliest tag and, where the lexicon may lack its analysis, its shape.
-func (t *token) guessTag(lex *lexicon.Lexicon, sentence *text.Normalized, w Word) {
+func (t *token) guessTag(lex *lexicon.Lexicon, sentence *text.Normalized, w lexicon.Word) {
 	class := t.class
 	// Only a word that has been edited or seen is trusted to have all its analyses.
 	if class&lexicon.TagField == 0 || !class.Seen() && class.Source() != lexicon.Core {

@@ -1,10 +1,9 @@
-// Package tagger gives each word its tags, lemma and reading. From left to right, it makes a
-// linear choice among the analyses that the lexicon has for the word, or for unknown words like it.
+// Package tagger chooses each word's analysis. From left to right, it makes a linear
+// choice among the analyses that the lexicon has for the word, or for unknown words like it.
 package tagger
 
 import (
 	"math"
-	"strings"
 	"unsafe"
 
 	"gorgonia.org/tensor"
@@ -12,7 +11,6 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
-	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // Prefix starts the name of each of the tagger's arrays in a model file.
@@ -23,17 +21,11 @@ const scale = 24
 
 // A Tagger is safe for concurrent use.
 type Tagger struct {
-	Lexicon *lexicon.Lexicon
-	// Attributes names what the tagger gives words.
-	Attributes []string
-	// katakana says that readings are written in katakana.
-	katakana bool
-	// weights has a length that is a power of two.
-	weights []int8
+	lexicon *lexicon.Lexicon
+	// weights is a vector of int8, whose length is a power of two, and values is its data.
+	weights *tensor.Dense
+	values  []int8
 }
-
-// In reports whether a model has a tagger.
-func In(f *modelfile.File) bool { return f.Has(Prefix + "weights") }
 
 // Load returns the tagger in a file, which it uses in place.
 func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Tagger, error) {
@@ -41,107 +33,37 @@ func Load(f *modelfile.File, lex *lexicon.Lexicon) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := f.Strings(Prefix + "attributes")
-	if err != nil {
-		return nil, err
-	}
-	return &Tagger{lex, attributes.All(), f.Has(Prefix + "katakana"), weights.Int8s()}, nil
+	return &Tagger{lex, weights, weights.Int8s()}, nil
 }
 
 // Save adds the tagger, without its lexicon, to a file.
-func (t *Tagger) Save(f *modelfile.File) {
-	f.PutTensor(Prefix+"weights", tensor.New(tensor.WithBacking(t.weights)))
-	f.PutStrings(Prefix+"attributes", t.Attributes)
-	if t.katakana {
-		modelfile.Put(f, Prefix+"katakana", []uint8{1})
-	}
-}
+func (t *Tagger) Save(f *modelfile.File) { f.PutTensor(Prefix+"weights", t.weights) }
 
-// A Word is the characters of a normalised sentence from Start up to End.
-type Word struct {
-	Start, End int
-	// Listed marks a word of the user's dictionary. If the lexicon lacks it, its ending is not taken for an inflection.
-	Listed bool
-}
-
-// A Result is the analysis of one word.
-type Result struct {
-	// Tag holds a value for each of the lexicon's Columns. It is shared.
-	Tag            []string
-	Lemma, Reading string
-}
-
-// A Sentence is a text with its words.
-type Sentence struct {
-	Original string
-	Text     *text.Normalized
-	Words    []Word
-}
-
-// A Worker holds the memory that Tag reuses.
-type Worker struct {
+// Scratch is the memory that Tag reuses.
+type Scratch struct {
 	lookup lookup
 	focus  focus
-	// unspelled holds the words whose lemma or reading the lexicon does not have in full.
-	unspelled []unspelled
-	// spelled holds the lemmas and readings that are part of neither the text nor the model.
-	spelled strings.Builder
 }
 
-type unspelled struct {
-	result, sentence int
-	word             Word
-	analysis         lexicon.Analysis
-	reading          lexicon.Rule
-	replaced         int
-}
-
-// Tag appends the row of each word of some sentences.
-func (t *Tagger) Tag(w *Worker, chosen []uint32, rows *Rows, sentences []Sentence) []uint32 {
-	lex, f := t.Lexicon, &w.focus
-	w.lookup.find(lex, sentences)
-	f.lexicon, f.tokens, w.unspelled = lex, w.lookup.tokens, w.unspelled[:0]
-	spelled := uint32(lex.Spelled())
-	if len(rows.ofAnalysis) < int(spelled) {
-		rows.ofAnalysis = make([]uint32, spelled)
-	}
-	for k, s := range sentences {
+// Tag sets the ID of each word of some sentences. For a listed word, allowedTags returns the tags that it may have, or none for any.
+func (t *Tagger) Tag(scratch *Scratch, sentences []lexicon.Sentence, allowedTags func(word []rune) []int) {
+	f := &scratch.focus
+	scratch.lookup.find(t.lexicon, sentences)
+	f.lexicon, f.tokens, f.allowedTags = t.lexicon, scratch.lookup.tokens, allowedTags
+	for _, s := range sentences {
 		f.Sentence = s
-		for i, word := range s.Words {
+		for i := range s.Words {
 			token := &f.tokens[i+margin]
-			c := candidate{analysis: token.first}
-			if token.shape != 0 || !token.first.Sole() {
+			c := candidate{analysis: token.first, id: lexicon.ID(token.entry)}
+			if token.shape != 0 || !token.first.Sole() || s.Words[i].Listed {
 				c = t.best(f, i)
 			}
 			f.choose(i, c.analysis.Tag())
-			analysis := uint32(token.entry) + c.index
-			if analysis < spelled && rows.ofAnalysis[analysis] != 0 {
-				chosen = append(chosen, rows.ofAnalysis[analysis]-1)
-				continue
-			}
-			row, fresh := t.rowOf(rows, f, i, c)
-			if chosen = append(chosen, row); fresh {
-				w.unspelled = append(w.unspelled, unspelled{result: int(row), sentence: k, word: word, analysis: c.analysis})
-			}
+			s.Words[i].ID = c.id
 		}
 		f.tokens = f.tokens[margin+len(s.Words):]
 	}
-	// The rules of rare words are seldom in the cache, and short loops let their loads overlap.
-	for i := range w.unspelled {
-		w.unspelled[i].reading = lex.Reading(w.unspelled[i].analysis)
-	}
-	for i := range w.unspelled {
-		if u := &w.unspelled[i]; u.reading != "" {
-			u.replaced, _ = u.reading.Parts()
-		}
-	}
-	for i := range w.unspelled {
-		u := &w.unspelled[i]
-		s := speller{t, &w.spelled, sentences[u.sentence].Original, sentences[u.sentence].Text}
-		result := &rows.Results[u.result]
-		result.Lemma, result.Reading = s.lemma(u.word, u.analysis), s.reading(u.word, u.reading, u.replaced)
-	}
-	return chosen
+	f.Sentence, f.allowedTags = lexicon.Sentence{}, nil
 }
 
 // best returns the candidate for word i that scores highest.
@@ -151,7 +73,7 @@ func (t *Tagger) best(s *focus, i int) candidate {
 		return candidates[0]
 	}
 	s.describe(i, candidates[0].analysis.Frequent())
-	weights, mask := t.weights, uint32(len(t.weights)-1)
+	weights, mask := t.values, uint32(len(t.values)-1)
 	sums, summed := t.sumFirstAnalyses(s.byWord)
 	best, most := 0, int32(math.MinInt32)
 	for k, c := range candidates {
@@ -181,7 +103,7 @@ func (t *Tagger) sumFirstAnalyses(features []uint32) (sums [2]uint64, ok bool) {
 	const fields = 0x00FF00FF00FF00FF
 	var even, odd uint64
 	for _, feature := range features {
-		rest := t.weights[feature&uint32(len(t.weights)-1):]
+		rest := t.values[feature&uint32(len(t.values)-1):]
 		if len(rest) < 8 {
 			return sums, false
 		}
@@ -189,13 +111,4 @@ func (t *Tagger) sumFirstAnalyses(features []uint32) (sums [2]uint64, ok bool) {
 		even, odd = even+eight&fields, odd+eight>>8&fields
 	}
 	return [2]uint64{even, odd}, true
-}
-
-// SymbolTag returns the likeliest tag of a symbol that the lexicon lacks.
-func (t *Tagger) SymbolTag() []string {
-	lex := t.Lexicon
-	if shape := lex.FindShape([]rune{'*'}); shape != 0 {
-		return lex.Tags[lex.Classes[shape]&lexicon.TagField]
-	}
-	return lex.Tags[lex.LastResort().Tag()]
 }

@@ -1,16 +1,16 @@
 package tagger
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
-	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
@@ -23,14 +23,14 @@ type Job struct {
 	Base   *Tagger
 	Epochs int
 	// Words returns all the words of a sentence: those that are known, and a model's for the rest.
-	Words func(*corpus.Sentence) []Word
+	Words func(*corpus.Sentence) []lexicon.Word
 	// DevOf returns the Dev of a stage that trains this tagger, or nil.
 	DevOf func(*Tagger) func(context.Context) (float64, error)
 }
 
 type example struct {
 	*corpus.Sentence
-	words   []Word
+	words   []lexicon.Word
 	answers []lexicon.Answer
 }
 
@@ -38,7 +38,7 @@ type trainer struct {
 	focus
 	lookup  lookup
 	tagger  *Tagger
-	weights *linear.Weights
+	weights *learn.AdaGrad
 	// places holds those of each candidate's weights, end to end.
 	places      []uint32
 	likelihoods []float64
@@ -48,21 +48,14 @@ type trainer struct {
 // Train learns a tagger from the words that have attributes.
 func Train(ctx context.Context, job Job) (*Tagger, error) {
 	examples, tagged := readExamples(job)
-	t := trainer{tagger: &Tagger{Lexicon: job.Lexicon.Lexicon, Attributes: job.Corpus.Attributes, katakana: readsInKatakana(job.Corpus)}}
-	if base := job.Base; base != nil {
-		added := slices.DeleteFunc(slices.Clone(job.Corpus.Attributes), func(name string) bool { return slices.Contains(base.Attributes, name) })
-		t.tagger.Attributes, t.tagger.weights = slices.Concat(base.Attributes, added), slices.Clone(base.weights)
-		if !slices.Contains(added, "reading") {
-			t.tagger.katakana = base.katakana
-		}
-	} else {
-		t.tagger.weights = make([]int8, 1<<min(19, max(16, bits.Len(uint(tagged))+4)))
-	}
-	t.weights = linear.New(len(t.tagger.weights), linear.Dequantize(t.tagger.weights, scale), 0.12, 0.1)
+	base := cmp.Or(job.Base, &Tagger{})
+	stored := linear.NewStored(1<<min(19, max(16, bits.Len(uint(tagged))+4)), base.weights)
+	t := trainer{tagger: &Tagger{job.Lexicon.Lexicon, stored, stored.Int8s()}}
+	t.weights = linear.NewWeights(len(t.tagger.values), learn.Dequantize(t.tagger.values, scale), 0.12, 0.1)
 	err := linear.Fit(ctx, job.Run, linear.Stage{
 		Name: "tagger", Epochs: job.Epochs, Weights: t.weights, Examples: len(examples), Dev: job.DevOf(t.tagger),
 		Learn: func(i int) (float64, int) { return t.learn(job.Lexicon.Without[examples[i].Fold], examples[i]) },
-		Store: func() { linear.Quantize(t.tagger.weights, t.weights.Values, scale) },
+		Store: func() { learn.Quantize(t.tagger.values, t.weights.Weights, scale) },
 	})
 	return t.tagger, err
 }
@@ -72,8 +65,8 @@ func readExamples(job Job) (examples []example, tagged int) {
 		e, known := example{Sentence: s, words: job.Words(s)}, s.Words
 		e.answers = make([]lexicon.Answer, len(e.words))
 		for i, w := range e.words {
-			if len(known) > 0 && known[0].Start <= w.Start {
-				if known[0].End == w.End {
+			if len(known) > 0 && known[0].Start <= int(w.Start) {
+				if known[0].End == int(w.End) {
 					e.answers[i] = job.Lexicon.Answer(s, known[0])
 					tagged++
 				}
@@ -85,24 +78,9 @@ func readExamples(job Job) (examples []example, tagged int) {
 	return examples, tagged
 }
 
-func readsInKatakana(c *corpus.Corpus) bool {
-	balance := 0
-	for _, s := range c.Sentences {
-		for _, w := range s.Words {
-			reading := w.Token.String("reading")
-			if strings.ContainsFunc(reading, func(r rune) bool { return text.TypeOf(r) == text.Hiragana }) {
-				balance--
-			} else if strings.Map(lexicon.Hiragana, reading) != reading {
-				balance++
-			}
-		}
-	}
-	return balance > 0
-}
-
 func (t *trainer) learn(lex *lexicon.Lexicon, e example) (loss float64, choices int) {
-	t.Sentence = Sentence{Text: &e.Text, Words: e.words}
-	t.lookup.find(lex, []Sentence{t.Sentence})
+	t.Sentence = lexicon.Sentence{Text: &e.Text, Words: e.words}
+	t.lookup.find(lex, []lexicon.Sentence{t.Sentence})
 	t.lexicon, t.tokens = lex, t.lookup.tokens
 	for i, answer := range e.answers {
 		candidates := t.candidates(i)
@@ -114,7 +92,7 @@ func (t *trainer) learn(lex *lexicon.Lexicon, e example) (loss float64, choices 
 		t.score(candidates)
 		t.choose(i, candidates[slices.Index(t.likelihoods, slices.Max(t.likelihoods))].analysis.Tag())
 		if answer.Tag != 0 {
-			loss += t.step(candidates, answer)
+			loss += t.step(t.Chars(i), candidates, answer)
 			choices++
 		}
 	}
@@ -124,7 +102,7 @@ func (t *trainer) learn(lex *lexicon.Lexicon, e example) (loss float64, choices 
 // score sets the places of the candidates' weights, and their probabilities.
 func (t *trainer) score(candidates []candidate) {
 	t.places, t.likelihoods = t.places[:0], t.likelihoods[:0]
-	mask := uint32(len(t.tagger.weights) - 1)
+	mask := uint32(len(t.tagger.values) - 1)
 	total := 0.0
 	for _, c := range candidates {
 		first := len(t.places)
@@ -147,10 +125,10 @@ func (t *trainer) score(candidates []candidate) {
 }
 
 // step moves the weights towards the candidates that agree best with the answer, and returns the loss.
-func (t *trainer) step(candidates []candidate, answer lexicon.Answer) float64 {
+func (t *trainer) step(word []rune, candidates []candidate, answer lexicon.Answer) float64 {
 	t.agreements = t.agreements[:0]
 	for _, c := range candidates {
-		t.agreements = append(t.agreements, t.agreement(c.analysis, answer))
+		t.agreements = append(t.agreements, t.agreement(word, c.analysis, answer))
 	}
 	best, right := slices.Max(t.agreements), 0.0
 	for i, agreement := range t.agreements {
@@ -164,14 +142,14 @@ func (t *trainer) step(candidates []candidate, answer lexicon.Answer) float64 {
 		if t.agreements[i] == best {
 			gradient += likelihood / right
 		}
-		t.weights.Step(t.places[i*size:(i+1)*size], float32(gradient))
+		t.weights.StepAll(t.places[i*size:(i+1)*size], -float32(gradient))
 	}
 	return -math.Log(right)
 }
 
 // agreement says how near an analysis is to the answer, which may be none of the candidates.
 // An attribute counts for more than all those after it, and one that the answer lacks for nothing.
-func (t *trainer) agreement(a lexicon.Analysis, answer lexicon.Answer) int {
+func (t *trainer) agreement(word []rune, a lexicon.Analysis, answer lexicon.Answer) int {
 	lex, agreement := t.lexicon, 0
 	count := func(agrees bool) {
 		if agreement <<= 1; agrees {
@@ -183,6 +161,6 @@ func (t *trainer) agreement(a lexicon.Analysis, answer lexicon.Answer) int {
 		count(want == "" || lex.Tags[a.Tag()][column] == want)
 	}
 	count(lex.Lemma(a) == answer.Lemma)
-	count(slices.Contains(answer.Readings, lex.Reading(a)))
+	count(slices.Contains(answer.Readings, lex.Reading(word, a)))
 	return agreement
 }

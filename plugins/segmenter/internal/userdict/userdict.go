@@ -2,10 +2,12 @@
 package userdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/casual"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -17,8 +19,14 @@ const (
 	shortLength = 2
 )
 
-// An Entry is the attributes that the user gave a word, by name. It may be empty.
-type Entry map[string]string
+// An Entry is what the user says of a word. Any field may be empty.
+type Entry struct {
+	// Tag holds a value, or "", for each of the lexicon's Columns.
+	Tag                    []string
+	Lemma, Reading, Normal string
+	// Forms is set only where the word is a form of a listed verb or adjective. It holds the tags that the form may have.
+	Forms []int
+}
 
 // A Dictionary is safe for concurrent use.
 type Dictionary struct {
@@ -26,6 +34,8 @@ type Dictionary struct {
 	entries []Entry
 	// reach is the most characters of an entry that holds a mark such as 。, or 0 if none does.
 	reach int
+	// kanaReach is the same for the entries that could be taken for a drawn-out word, such as らーめん.
+	kanaReach int
 }
 
 func newDictionary(words []string, entries []Entry) (*Dictionary, error) {
@@ -35,35 +45,55 @@ func newDictionary(words []string, entries []Entry) (*Dictionary, error) {
 		if strings.ContainsAny(word, "。.!?") {
 			d.reach = max(d.reach, utf8.RuneCountInString(word))
 		}
+		if casual.LooksLengthened(word) {
+			d.kanaReach = max(d.kanaReach, utf8.RuneCountInString(word))
+		}
 	}
 	return d, err
 }
 
 // Find returns the entry of a normalised word, or nil.
-func (d *Dictionary) Find(word []rune) Entry {
+func (d *Dictionary) Find(word []rune) *Entry {
 	if i, ok := d.trie.Lookup(word); ok {
-		return d.entries[i]
+		return &d.entries[i]
 	}
 	return nil
+}
+
+// Covers reports whether an entry that looks drawn out holds a character of a text, and the one before it.
+func (d *Dictionary) Covers(chars []rune, at int) bool {
+	for start := max(0, at+1-d.kanaReach); start < at; start++ {
+		for length := range d.trie.Prefixes(chars[start:]) {
+			if start+length > at {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Apply changes a sentence's cuts so that each entry found is one word.
 // The leftmost entry wins, then the longest. None cuts a word between two letters or two digits,
 // and a short one cuts no ordinary word, unless another entry adjoins it there.
+// Of the forms of a verb, one that ends within an ordinary word, as 食べた does in 食べたい, is the last choice.
 func (d *Dictionary) Apply(t *text.Normalized, cuts []bool, isOrdinary func(word []rune) bool) {
 	lastEnd := -1
 	for start := 0; start < t.Len(); {
-		found := 0
-		for length := range d.trie.Prefixes(t.Runes[start:]) {
+		found, poorForm := 0, 0
+		for length, entry := range d.trie.Prefixes(t.Runes[start:]) {
 			end := start + length
 			if !cuts[start] && !canCut(t, start) || !cuts[end] && !canCut(t, end) {
 				continue
 			}
-			if length > shortLength || (start == lastEnd || !splitsWord(t, cuts, start, isOrdinary)) &&
-				(!splitsWord(t, cuts, end, isOrdinary) || d.startsAt(t, end)) {
+			switch isLong := length > shortLength; {
+			case !isLong && start != lastEnd && splitsWord(t, cuts, start, isOrdinary):
+			case isLong && d.entries[entry].Forms == nil, !splitsWord(t, cuts, end, isOrdinary), d.startsAt(t, end):
 				found = end
+			case isLong:
+				poorForm = end
 			}
 		}
+		found = cmp.Or(found, poorForm)
 		if found == 0 {
 			start++
 			continue

@@ -1,4 +1,4 @@
-package tagger
+package number
 
 import (
 	"strings"
@@ -12,7 +12,7 @@ func TestReadNumber(t *testing.T) {
 		"1a": "", ".": "", "1,": "",
 	} {
 		var got strings.Builder
-		if ok := readNumber(&got, []rune(number)); got.String() != want || ok != (want != "") {
+		if ok := Read(&got, []rune(number)); got.String() != want || ok != (want != "") {
 			t.Errorf("%s: got %q, %v, want %q", number, got.String(), ok, want)
 		}
 	}

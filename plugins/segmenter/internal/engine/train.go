@@ -1,12 +1,17 @@
-package segmenter
+package engine
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/casual"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/respell"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/spell"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/tagger"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -16,9 +21,10 @@ import (
 )
 
 var (
-	dictionary = sdk.PathOption("dictionary", "the folder of the JUMAN dictionary's .csv files, whose words go into the model")
-	standard   = sdk.StringOption("standard", "", "the name of the corpus's word standard, such as juman, where its format does not say")
-	trainTags  = sdk.BoolOption("tags", true, "also learn the attributes of the corpus's tokens")
+	dictionary    = sdk.PathOption("dictionary", "the folder of the .csv files of the JUMAN dictionary or of UniDic, whose words go into the model")
+	standard      = sdk.StringOption("standard", "", "the name of the corpus's word standard, such as juman, where its format does not say")
+	trainTags     = sdk.BoolOption("tags", true, "also learn the attributes of the corpus's tokens")
+	respellCorpus = sdk.BoolOption("respell", false, "also learn from copies of the corpus in kana and in casual speech; needs JUMAN's tags and readings")
 
 	sharedTrainingOptions = []sdk.Option{sdk.Seed.Option, dictionary.Option, standard.Option, trainTags.Option}
 )
@@ -40,17 +46,19 @@ type training struct {
 
 // devWords returns the Dev of a stage that trains a cutter, or nil when there are no dev documents.
 func (t *training) devWords(c cutter) func(context.Context) (float64, error) {
-	return score.Dev(&annotator{cutter: c, tokens: sdk.LayerSpec{Name: "tokens"}}, t.Dev, "words")
+	a := newAnnotator("", t.output)
+	a.cutter = c
+	return score.Dev(a, t.Dev, "words")
 }
 
-func (plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
+func (p plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 	t := &training{Job: job}
-	v, err := t.start()
+	v, err := t.start(p)
 	if err != nil {
 		return nil, err
 	}
-	hasTagger := trainTags.Get(t.Options) && (len(t.corpus.Attributes) > 0 || t.base != nil && t.base.tagger != nil)
-	if v.usesLexicon || hasTagger {
+	hasTags := trainTags.Get(t.Options) && (len(t.corpus.Attributes) > 0 || t.base != nil && t.base.speller != nil)
+	if v.usesLexicon || hasTags {
 		if err := t.buildLexicon(ctx); err != nil {
 			return nil, err
 		}
@@ -62,7 +70,11 @@ func (plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hasTagger {
+	if hasTags {
+		a.setSpeller(t.newSpeller())
+		a.speller.Save(t.output)
+	}
+	if hasTags && a.patterns == nil {
 		if err := t.trainTagger(ctx, a); err != nil {
 			return nil, err
 		}
@@ -78,10 +90,10 @@ func (plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 }
 
 // start reads the job's corpus and the model to start from, and returns the variant to train.
-func (t *training) start() (v variant, err error) {
+func (t *training) start(p plugin) (v variant, err error) {
 	baseVariant, baseStandard := "", ""
 	if t.Init != "" {
-		file, err := openModel(t.Init)
+		file, err := p.openModel(t.Init)
 		if err != nil {
 			return v, err
 		}
@@ -99,8 +111,11 @@ func (t *training) start() (v variant, err error) {
 	if t.corpus, err = corpus.Read(t.Job); err != nil {
 		return v, err
 	}
-	t.output = modelfile.New(name, v.Name, v.version, t.Source)
+	t.output = modelfile.New(name, v.Name, version, t.Source)
 	modelfile.Put(t.output, standardArray, []byte(cmp.Or(t.corpus.Standard, standard.Get(t.Options), baseStandard)))
+	if t.base != nil && t.base.marksKana || respellCorpus.Get(t.Options) {
+		modelfile.Put(t.output, kanaArray, []uint8{1})
+	}
 	t.run, err = train.NewRun(t.Job)
 	return v, err
 }
@@ -110,12 +125,51 @@ func (t *training) buildLexicon(ctx context.Context) (err error) {
 	if t.base != nil {
 		sources.Base = t.base.lexicon
 	}
+	if respellCorpus.Get(t.Options) {
+		sources.Augment = func(readingOf func(string) string) []*corpus.Sentence {
+			return respell.Copies(t.corpus.Sentences, readingOf, sdk.Seed.Get(t.Options))
+		}
+	}
 	t.Report(sdk.Progress{Stage: "lexicon"})
 	if t.lexicon, err = lexicon.Build(ctx, sources); err != nil {
 		return err
 	}
 	t.lexicon.Save(t.output)
+	for i := 0; t.output.Has(kanaArray) && i < len(t.corpus.Sentences); i++ {
+		casual.MarkKana(&t.corpus.Sentences[i].Text)
+	}
 	return nil
+}
+
+// newSpeller returns one for the attributes of the base model and of the corpus. The first to have readings decides their script.
+func (t *training) newSpeller() *spell.Speller {
+	var names []string
+	katakana := readsInKatakana(t.corpus)
+	if t.base != nil && t.base.speller != nil {
+		if names = t.base.speller.Names(); slices.Contains(names, "reading") {
+			katakana = t.base.speller.Katakana
+		}
+	}
+	for _, name := range t.lexicon.Attributes {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return spell.New(t.lexicon.Lexicon, names, katakana)
+}
+
+func readsInKatakana(c *corpus.Corpus) bool {
+	balance := 0
+	for _, s := range c.Sentences {
+		for _, w := range s.Words {
+			if strings.ContainsFunc(w.Reading, func(r rune) bool { return text.TypeOf(r) == text.Hiragana }) {
+				balance--
+			} else if strings.Map(lexicon.Hiragana, w.Reading) != w.Reading {
+				balance++
+			}
+		}
+	}
+	return balance > 0
 }
 
 // trainTagger gives the output, and the annotator that has its cutter, a tagger.
@@ -123,21 +177,17 @@ func (t *training) trainTagger(ctx context.Context, a *annotator) error {
 	var c cutting
 	job := tagger.Job{
 		Run: t.run, Corpus: t.corpus, Lexicon: t.lexicon, Epochs: min(taggerEpochs, sdk.Epochs(taggerEpochs).Get(t.Options)),
-		Words: func(s *corpus.Sentence) []tagger.Word {
+		Words: func(s *corpus.Sentence) []lexicon.Word {
 			c.findCuts(a.cutter, []text.Normalized{s.Text})
 			for i, gap := range s.Gaps {
 				if gap != corpus.Unknown {
 					c.cuts[0][i] = gap == corpus.Boundary
 				}
 			}
-			var words []tagger.Word
-			for _, w := range c.appendWords(nil, &s.Text, c.cuts[0]) {
-				words = append(words, tagger.Word{Start: int(w.start), End: int(w.end)})
-			}
-			return words
+			return c.appendWords(nil, &s.Text, c.cuts[0])
 		},
 		DevOf: func(learning *tagger.Tagger) func(context.Context) (float64, error) {
-			a.setTagger(learning)
+			a.tagger = learning
 			return score.Dev(a, t.Dev, "pos")
 		},
 	}

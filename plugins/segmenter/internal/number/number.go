@@ -1,4 +1,5 @@
-package tagger
+// Package number reads numbers aloud, alone and with the counters that follow them.
+package number
 
 import (
 	"slices"
@@ -29,16 +30,16 @@ func digitOf(r rune) int {
 	return slices.Index(kanjiDigits, r)
 }
 
-// readNumber writes the reading of a number such as 1,200, 3.5, 50万 or 三百六十, and reports whether chars is one.
-func readNumber(out *strings.Builder, chars []rune) bool {
+// Read writes the reading of a number such as 1,200, 3.5, 50万 or 三百六十, and reports whether chars is one.
+func Read(out *strings.Builder, chars []rune) bool {
 	for i, r := range chars {
 		isPoint := (r == ',' || r == '.') && i > 0 && i+1 < len(chars) && digitOf(chars[i+1]) >= 0
 		if digitOf(r) < 0 && !isPoint && (r < '一' || !slices.Contains(kanjiPlaces, r) && !slices.Contains(kanjiMyriads, r)) {
 			return false
 		}
 	}
-	var room [20]int
-	digits, isFraction := room[:0], false
+	var buffer [20]int
+	digits, isFraction := buffer[:0], false
 	for _, r := range chars {
 		place, myriad := slices.Index(kanjiPlaces, r), slices.Index(kanjiMyriads, r)
 		switch {

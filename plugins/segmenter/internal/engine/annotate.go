@@ -1,29 +1,50 @@
-package segmenter
+package engine
 
 import (
 	"context"
 	"iter"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/casual"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/patterns"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/spell"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/tagger"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/userdict"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
+	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-var sentencesSpec = sdk.LayerSpec{Name: "sentences"}
+var sentencesSpec = sdk.LayerSpec{Name: "sentences", Schema: layers.Sentences}
 
 type annotator struct {
 	record sdk.Record
 	tokens sdk.LayerSpec
-	cutter cutter
-	// The rest may be nil.
+	// hasRules says that addresses are kept whole and drawn-out vowels undone, and marksKana that sentences in kana are marked.
+	hasRules, marksKana bool
+	// One of these finds the words. Patterns give their analyses too, and a cutter leaves those to the tagger.
+	cutter   cutter
+	patterns *patterns.Model
+	// The rest may be nil. Without a speller, words get no attributes.
 	lexicon *lexicon.Lexicon
 	tagger  *tagger.Tagger
+	speller *spell.Speller
 	user    *userdict.Dictionary
 }
+
+// newAnnotator returns the annotator of a model file, still without the file's parts.
+func newAnnotator(standard string, file *modelfile.File) *annotator {
+	return &annotator{
+		record: file.Record, tokens: sdk.LayerSpec{Name: "tokens", Standard: standard, Schema: layers.Tokens},
+		hasRules: file.Version >= 2, marksKana: file.Has(kanaArray),
+	}
+}
+
+func (a *annotator) setSpeller(s *spell.Speller) { a.speller, a.tokens.Attributes = s, s.Attributes }
 
 func (a *annotator) Record() sdk.Record { return a.record }
 
@@ -45,6 +66,7 @@ type worker struct {
 	windows []window
 	// texts holds the normal forms of one group of windows.
 	texts []text.Normalized
+	signs []casual.Signs
 	// tokens holds those of the whole batch. The documents keep it.
 	tokens []sdk.Range
 	cutting
@@ -53,29 +75,68 @@ type worker struct {
 
 var workers = sync.Pool{New: func() any { return new(worker) }}
 
-// Annotate cuts the whole batch before it tags any of it, as the processor's cache holds only one model at a time.
 func (a *annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 	w := workers.Get().(*worker)
-	defer func() {
-		clear(w.windows)
-		w.tokens = nil
-		workers.Put(w)
-	}()
 	size := a.split(w, docs)
 	// Japanese has a word to about five bytes.
-	w.tokens, w.words = make([]sdk.Range, 0, size/4), w.words[:0]
-	for group := range w.groups(ctx) {
-		a.cut(w, group)
+	w.tokens = make([]sdk.Range, 0, size/4)
+	var table *sdk.Table
+	if a.speller == nil {
+		a.analyze(ctx, w)
+	} else {
+		w.rows = make([]uint32, 0, size/4)
+		w.table.Start(a.speller, size/5)
+		a.analyze(ctx, w)
+		table = w.table.Finish()
 	}
+	if ctx.Err() == nil {
+		a.setTokens(w, docs, table)
+	}
+	clear(w.windows)
+	clear(w.sentences[:cap(w.sentences)])
+	w.tokens, w.rows = nil, nil
+	workers.Put(w)
+	return ctx.Err()
+}
+
+// stageWindows is how many windows are cut before any of them is tagged, as the processor's cache holds only one model at a time.
+const stageWindows = 4096
+
+// analyze finds the tokens of the worker's windows and, with a speller, their rows.
+func (a *annotator) analyze(ctx context.Context, w *worker) {
+	for windows := range slices.Chunk(w.windows, stageWindows) {
+		w.words = w.words[:0]
+		for group := range a.groups(ctx, w, windows) {
+			if a.cut(w, group); a.tagger != nil {
+				continue
+			}
+			if a.speller != nil {
+				a.tag(w, group, w.words)
+			}
+			w.words = w.words[:0]
+		}
+		if words := w.words; a.tagger != nil {
+			for group := range a.groups(ctx, w, windows) {
+				words = a.tag(w, group, words)
+			}
+		}
+	}
+}
+
+// setTokens gives the documents their tokens, whose attributes are rows of the table, if there is one.
+func (a *annotator) setTokens(w *worker, docs []*sdk.Document, table *sdk.Table) {
 	counts := make([]int, len(docs))
 	for i := range w.windows {
 		counts[w.windows[i].document] += w.windows[i].tokenCount
 	}
-	setLayers(docs, sdk.NewLayers(sdk.LayerSpec{Name: a.tokens.Name, Standard: a.tokens.Standard}, w.tokens, counts))
-	if a.tagger != nil {
-		a.tagBatch(ctx, w, docs)
+	spec, rows := a.tokens, w.rows
+	spec.Attributes = nil
+	tokens := sdk.NewLayers(spec, w.tokens, counts)
+	for i := 0; table != nil && i < len(tokens); i++ {
+		tokens[i].SetTable(table, rows[:counts[i]:counts[i]])
+		rows = rows[counts[i]:]
 	}
-	return ctx.Err()
+	setLayers(docs, tokens)
 }
 
 // split gives the documents their sentences, sets the windows, and returns their size in bytes.
@@ -101,9 +162,9 @@ func (a *annotator) split(w *worker, docs []*sdk.Document) (size int) {
 	return size
 }
 
-func setLayers(docs []*sdk.Document, layers []sdk.Layer) {
+func setLayers(docs []*sdk.Document, made []sdk.Layer) {
 	for i, doc := range docs {
-		doc.SetLayer(&layers[i])
+		doc.SetLayer(&made[i])
 	}
 }
 
@@ -138,16 +199,16 @@ func firstWindow(sentence string) string {
 // groupBytes is enough text for the look-ups of its sentences to overlap, and little enough to stay in the cache.
 const groupBytes = 4 << 10
 
-// groups yields the windows a few at a time, with their normal forms in w.texts, until ctx is done.
-func (w *worker) groups(ctx context.Context) iter.Seq[[]window] {
+// groups yields some windows a few at a time, with their normal forms in w.texts, until ctx is done.
+func (a *annotator) groups(ctx context.Context, w *worker, windows []window) iter.Seq[[]window] {
 	return func(yield func([]window) bool) {
-		for rest := w.windows; len(rest) > 0 && ctx.Err() == nil; {
+		for rest := windows; len(rest) > 0 && ctx.Err() == nil; {
 			n := 0
 			for size := 0; n < len(rest) && size < groupBytes && n < groupBytes/32; n++ {
 				if n == len(w.texts) {
-					w.texts = append(w.texts, text.Normalized{})
+					w.texts, w.signs = append(w.texts, text.Normalized{}), append(w.signs, 0)
 				}
-				w.texts[n].Set(rest[n].text)
+				w.signs[n] = a.normalize(&w.texts[n], rest[n].text)
 				size += len(rest[n].text)
 			}
 			if !yield(rest[:n]) {
@@ -156,4 +217,18 @@ func (w *worker) groups(ctx context.Context) iter.Seq[[]window] {
 			rest = rest[n:]
 		}
 	}
+}
+
+// normalize sets t to a window as the model is to read it.
+func (a *annotator) normalize(t *text.Normalized, window string) (signs casual.Signs) {
+	if t.Set(window); a.hasRules {
+		signs = casual.Scan(t)
+	}
+	if signs&casual.Lengthening != 0 && a.lexicon != nil {
+		casual.Shorten(t, a.lexicon, func(chars []rune, at int) bool { return a.user != nil && a.user.Covers(chars, at) })
+	}
+	if a.marksKana {
+		casual.MarkKana(t)
+	}
+	return signs
 }

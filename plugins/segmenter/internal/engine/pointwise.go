@@ -1,9 +1,8 @@
-package segmenter
+package engine
 
 import (
 	"context"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/pointwise"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -18,12 +17,14 @@ var pointwiseVariant = variant{
 	Variant: sdk.Variant{
 		Name:    "pointwise",
 		Summary: "a linear model of each gap between characters; learns from partly annotated sentences too",
-		Options: []sdk.Option{pointwiseEpochs.Option, lattice.Option},
+		Options: []sdk.Option{pointwiseEpochs.Option, lattice.Option, respellCorpus.Option},
 	},
-	version:     1,
 	usesLexicon: true,
-	load:        func(f *modelfile.File, lex *lexicon.Lexicon) (cutter, error) { return pointwise.Load(f, lex) },
-	train:       trainPointwise,
+	load: func(f *modelfile.File, a *annotator) (err error) {
+		a.cutter, err = pointwise.Load(f, a.lexicon)
+		return err
+	},
+	train: trainPointwise,
 }
 
 func trainPointwise(ctx context.Context, t *training) error {

@@ -1,9 +1,8 @@
-package segmenter
+package engine
 
 import (
 	"context"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/neural"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
@@ -17,9 +16,11 @@ var neuralVariant = variant{
 		Summary: "the paper's network, which chooses one word after another; pre-trains on a raw corpus if given one",
 		Options: neural.Options,
 	},
-	version: 1,
-	load:    func(f *modelfile.File, _ *lexicon.Lexicon) (cutter, error) { return neural.Load(f) },
-	train:   trainNeural,
+	load: func(f *modelfile.File, a *annotator) (err error) {
+		a.cutter, err = neural.Load(f)
+		return err
+	},
+	train: trainNeural,
 }
 
 func setBeam(c cutter, options sdk.Values) {

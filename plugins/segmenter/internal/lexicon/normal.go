@@ -1,0 +1,195 @@
+package lexicon
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/mecab"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// HasNormals reports whether the lexicon was built with normal forms, as those of version 1 were not.
+func (l *Lexicon) HasNormals() bool { return len(l.lexemes.slots) > 0 }
+
+// Lookup returns the rule for the reading of a normalised word with an analysis, and its
+// normal form: the spelling that stands for all those of its lemma. That is "" for the lemma's own.
+func (l *Lexicon) Lookup(word []rune, a Analysis) (reading Rule, normal string) {
+	var buffer [MaxWordLength]rune
+	lemma, k := l.Lemma(a).lemmaOf(buffer[:0], word), l.kinds[a.Tag()]
+	if reading, normal, _ = l.lexemes.find(lemma, k); a.reading() != lexemeReading {
+		reading = Rule(l.rules.At(a.reading()))
+	}
+	if normal == "" {
+		normal = l.loanNormal(lemma, k)
+	}
+	return reading, normal
+}
+
+// NormalOf returns the normal form of a normalised lemma that has a value for each of the Columns.
+func (l *Lexicon) NormalOf(lemma string, tag []string) string {
+	return cmp.Or(l.normalOf([]rune(lemma), kindOf(l.Columns, tag)), lemma)
+}
+
+// normalOf returns the normal form of a lemma, or "" for its own spelling.
+func (l *Lexicon) normalOf(lemma []rune, k kind) string {
+	_, normal, _ := l.lexemes.find(lemma, k)
+	return cmp.Or(normal, l.loanNormal(lemma, k))
+}
+
+// loanNormal returns the normal form of a word in katakana that has no entry of its own, or "".
+func (l *Lexicon) loanNormal(lemma []rune, k kind) string {
+	var buffer [MaxWordLength]rune
+	folded := foldKatakana(buffer[:0], lemma, k)
+	if folded == nil {
+		return ""
+	}
+	if _, normal, ok := l.lexemes.find(folded, katakanaKind); ok || slices.Equal(folded, lemma) {
+		return normal
+	}
+	return string(folded)
+}
+
+// foldKatakana appends a loanword without what its spellings differ in: a last ー, and ヴ for the sounds of バ.
+// It returns nil for a word that is short, is a name or is not all katakana.
+func foldKatakana(folded, word []rune, k kind) []rune {
+	const shortest = 3
+	if k&1 != 0 || len(word) < shortest || slices.ContainsFunc(word, func(r rune) bool { return r < 'ァ' || r > 'ー' }) {
+		return nil
+	}
+	for i := 0; i < len(word); i++ {
+		r := word[i]
+		if r == 'ヴ' {
+			r = 'ブ'
+			if i+1 < len(word) {
+				if vowel := slices.Index([]rune("ァィェォ"), word[i+1]); vowel >= 0 {
+					r, i = []rune("バビベボ")[vowel], i+1
+				}
+			}
+		}
+		folded = append(folded, r)
+	}
+	if len(folded) > shortest && folded[len(folded)-1] == 'ー' {
+		return folded[:len(folded)-1]
+	}
+	return folded
+}
+
+// A variant is a normal form that a lexeme may have.
+type variant struct {
+	normal string
+	cost   int
+}
+
+// The costs of variants that are not the dictionary's.
+const annotatedCost, derivedCost = math.MinInt32, math.MaxInt32
+
+func (b *builder) offerNormal(lemma string, tag int, v variant) {
+	key := lexemeKey{lemma, b.kinds[tag]}
+	if !slices.ContainsFunc(b.variants[key], func(old variant) bool { return old.normal == v.normal && old.cost <= v.cost }) {
+		b.variants[key] = append(b.variants[key], variant{strings.Clone(v.normal), v.cost})
+	}
+}
+
+// bestVariant returns what the corpus itself gives, or else the word that it has most often, as 橋 is for はし.
+func (b *builder) bestVariant(variants []variant) string {
+	standing := func(v variant) int {
+		switch v.cost {
+		case annotatedCost:
+			return math.MaxInt32
+		case derivedCost:
+			return -1
+		}
+		return b.lemmaCounts[v.normal]
+	}
+	return slices.MinFunc(variants, func(x, y variant) int {
+		return cmp.Or(standing(y)-standing(x), cmp.Compare(x.cost, y.cost), strings.Compare(x.normal, y.normal))
+	}).normal
+}
+
+// chooseNormals stores the normal form of each lexeme that would get another without it.
+func (b *builder) chooseNormals() {
+	// Loanwords that fold alike take the normal form of the shortest, unless they have their own.
+	loans := map[string][2]string{}
+	for key, variants := range b.variants {
+		if folded := foldKatakana(nil, []rune(key.lemma), key.kind); folded != nil {
+			loan := [2]string{key.lemma, b.bestVariant(variants)}
+			if old, ok := loans[string(folded)]; !ok || cmp.Or(len(loan[0])-len(old[0]), slices.Compare(loan[:], old[:])) < 0 {
+				loans[string(folded)] = loan
+			}
+		}
+	}
+	// A word that the dictionary only gathered has no normal form there, but shows that its long spelling is in use.
+	for _, w := range b.words {
+		if folded := foldKatakana(nil, []rune(w.key), 0); folded != nil && string(folded)+"ー" == w.key && loans[string(folded)][0] == "" {
+			loans[string(folded)] = [2]string{w.key, w.key}
+		}
+	}
+	for folded, loan := range loans {
+		if loan[1] != folded && len(loan[1]) <= math.MaxUint8 {
+			b.lexeme(lexemeKey{folded, katakanaKind}).normal = loan[1]
+		}
+	}
+	for key, variants := range b.variants {
+		implied := cmp.Or(loans[string(foldKatakana(nil, []rune(key.lemma), key.kind))][1], key.lemma)
+		if normal := b.bestVariant(variants); normal != implied && len(normal) <= math.MaxUint8 {
+			b.lexeme(key).normal = normal
+		}
+	}
+}
+
+func hasJapanese(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return text.TypeOf(r) >= text.Hiragana })
+}
+
+// nounVariants joins the nouns that differ only in their okurigana, such as 引越 and 引越し. The JUMAN
+// dictionary has some as separate words, and most only as a form of the verb that they come from.
+type nounVariants struct {
+	// cheapest holds a listed noun for each sound.
+	cheapest map[okuriganaKey]variant
+	// tag is that of a listed noun.
+	tag   int
+	nouns []noun
+}
+
+// An okuriganaKey is the kanji of a word, and its reading.
+type okuriganaKey [2]string
+
+type noun struct {
+	word string
+	variant
+	sound okuriganaKey
+}
+
+// add notes the entry if it is a common noun, or a form of a verb that may serve as one. It reports whether it is a noun.
+func (n *nounVariants) add(word string, e mecab.Entry, o option) (isNoun bool) {
+	isNoun = (e.Subpos == "普通名詞" || e.Subpos == "サ変名詞") && o.lemma == ""
+	isDerived := e.POS == "動詞" && e.CForm == "基本連用形" && strings.ContainsFunc(word, isKanji) && utf8.RuneCountInString(word) > 1
+	if !isNoun && !isDerived {
+		return false
+	}
+	v := variant{strings.Clone(normalize(e.Normal)), o.cost}
+	if isDerived {
+		if v.cost = derivedCost; o.lemma != "" {
+			replaced, ending := o.lemma.Parts()
+			chars := []rune(word)
+			v.normal = strings.TrimSuffix(v.normal, ending) + string(chars[len(chars)-replaced:])
+		}
+	}
+	kanji := slices.DeleteFunc([]rune(v.normal), func(r rune) bool { return text.TypeOf(r) == text.Hiragana })
+	sound := okuriganaKey{cmp.Or(string(kanji), v.normal), strings.Clone(e.Reading)}
+	n.nouns = append(n.nouns, noun{word, v, sound})
+	if old, ok := n.cheapest[sound]; isNoun && (!ok || v.cost < old.cost) {
+		n.cheapest[sound], n.tag = v, o.tag
+	}
+	return isNoun
+}
+
+// unify offers each noun the normal form of the cheapest that sounds the same and has the same kanji.
+func (n *nounVariants) unify(b *builder) {
+	for _, noun := range n.nouns {
+		b.offerNormal(noun.word, n.tag, variant{cmp.Or(n.cheapest[noun.sound].normal, noun.normal), noun.cost})
+	}
+}

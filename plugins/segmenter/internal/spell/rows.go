@@ -1,0 +1,263 @@
+package spell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/number"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
+)
+
+// Rows builds the table of a batch's analyses. Most are there once, however often their word comes. Its zero value is ready for Start.
+type Rows struct {
+	*Speller
+	cells []string
+	// dependents says of each row whether its attributes depend on the next word.
+	dependents []dependent
+	// ofID has, for each analysis that the lexicon spells in full, its row plus one, or 0. known lists those that have one.
+	ofID  []uint32
+	known []lexicon.ID
+	// recent holds other words by their hash. A text tends to repeat its rare words.
+	recent [1 << recentBits]recentRow
+	// unspelled holds the words whose lemma or reading the lexicon does not have in full.
+	unspelled []unspelled
+	// out holds the lemmas and readings that are part of neither the text nor the model.
+	out strings.Builder
+}
+
+// A dependent is a kind of word whose attributes depend on the next.
+type dependent uint8
+
+const (
+	independent dependent = iota
+	// A numeral's reading depends on its counter.
+	numeral
+	// A verb's continuative form, such as 申し込み, has the normal form of a noun where it is used as one.
+	continuative
+)
+
+const recentBits = 12
+
+type recentRow struct {
+	surface string
+	id      lexicon.ID
+	row     uint32
+}
+
+type unspelled struct {
+	row      uint32
+	sentence *lexicon.Sentence
+	word     lexicon.Word
+	reading  lexicon.Rule
+	normal   string
+}
+
+// A Result is the attributes of one word.
+type Result struct {
+	// Tag holds a value for each of the lexicon's Columns.
+	Tag                    []string
+	Lemma, Reading, Normal string
+}
+
+// Start begins the table of a batch with about so many words.
+func (r *Rows) Start(s *Speller, words int) {
+	// A word is new about one time in four at first, and less often in a long batch.
+	r.Speller, r.cells = s, make([]string, 0, len(s.Attributes)*min(words, 256+words/4, 8192+words/8))
+	if spelled := s.Lexicon.Spelled(); len(r.ofID) != spelled {
+		r.ofID = make([]uint32, spelled)
+	}
+}
+
+// Finish returns the table, and lets go of the batch.
+func (r *Rows) Finish() *sdk.Table {
+	table := &sdk.Table{Attributes: r.Attributes, Cells: r.cells}
+	for _, id := range r.known {
+		r.ofID[id] = 0
+	}
+	clear(r.recent[:])
+	clear(r.unspelled[:cap(r.unspelled)])
+	r.Speller, r.cells, r.known, r.dependents = nil, nil, r.known[:0], r.dependents[:0]
+	return table
+}
+
+func (r *Rows) row(row uint32) []string { return r.cells[int(row)*len(r.columns):][:len(r.columns)] }
+
+// Add returns a new row.
+func (r *Rows) Add(result Result) uint32 {
+	row := uint32(len(r.dependents))
+	r.cells, r.dependents = slices.Grow(r.cells, len(r.columns))[:len(r.cells)+len(r.columns)], append(r.dependents, independent)
+	cells := r.row(row)
+	for i, column := range r.columns {
+		if column >= 0 {
+			cells[i] = result.Tag[column]
+		}
+	}
+	r.setSpelling(cells, result.Lemma, result.Reading, result.Normal)
+	return row
+}
+
+func (r *Rows) setSpelling(cells []string, lemma, reading, normal string) {
+	if r.lemma >= 0 {
+		cells[r.lemma] = lemma
+	}
+	if r.reading >= 0 {
+		cells[r.reading] = reading
+	}
+	if r.normal >= 0 {
+		cells[r.normal] = normal
+	}
+}
+
+// Result returns the attributes in the row of a word. Those that the model does not give are empty.
+func (r *Rows) Result(row uint32, w lexicon.Word) Result {
+	cell := func(at int) string {
+		if at < 0 {
+			return ""
+		}
+		return r.row(row)[at]
+	}
+	return Result{r.Lexicon.Tags[r.Lexicon.Analysis(w.ID).Tag()], cell(r.lemma), cell(r.reading), cell(r.normal)}
+}
+
+// Append appends the row of each word of some sentences, all of which have their analyses.
+func (r *Rows) Append(rows []uint32, sentences []lexicon.Sentence) []uint32 {
+	first := len(rows)
+	r.unspelled = r.unspelled[:0]
+	for k := range sentences {
+		s := &sentences[k]
+		for i, w := range s.Words {
+			if int(w.ID) < len(r.ofID) && r.ofID[w.ID] != 0 {
+				rows = append(rows, r.ofID[w.ID]-1)
+			} else {
+				rows = append(rows, r.rowOf(s, i))
+			}
+		}
+	}
+	r.spellRare()
+	// A model from before normal forms leaves the readings of numbers to its tagger.
+	if !r.Lexicon.HasNormals() {
+		return rows
+	}
+	chosen := rows[first:]
+	for k := range sentences {
+		s := &sentences[k]
+		for i, row := range chosen[:len(s.Words)] {
+			switch kind := r.dependents[row]; {
+			case kind == independent:
+			case kind == numeral && r.reading >= 0:
+				r.readNumber(s, i, chosen)
+			case kind == continuative && r.normal >= 0 && i+1 < len(s.Words) && isNounParticle(s.Chars(i+1)):
+				result := r.Result(row, s.Words[i])
+				result.Normal = r.Lexicon.NormalOf(string(s.Chars(i)), r.Lexicon.Tags[r.commonNoun])
+				chosen[i] = r.Add(result)
+			}
+		}
+		chosen = chosen[len(s.Words):]
+	}
+	return rows
+}
+
+// isNounParticle reports a particle that follows nouns and no verb. に is none, for 買いに行く.
+func isNounParticle(word []rune) bool {
+	return len(word) == 1 && strings.ContainsRune("をのがはもとやで", word[0])
+}
+
+// rowOf returns the row of a word whose analysis has no row of its own yet. If that row needs spelling, it notes so.
+func (r *Rows) rowOf(s *lexicon.Sentence, i int) uint32 {
+	lex, w, chars := r.Lexicon, s.Words[i], s.Chars(i)
+	add := func(lemma, reading, normal string) uint32 {
+		tag := lex.Analysis(w.ID).Tag()
+		row := r.Add(Result{lex.Tags[tag], lemma, reading, normal})
+		if number.Length(chars) == len(chars) {
+			r.dependents[row] = numeral
+		} else if r.isContinuative[tag] && len(chars) > 1 && text.TypeOf(chars[0]) == text.Kanji {
+			r.dependents[row] = continuative
+		}
+		return row
+	}
+	if int(w.ID) < len(r.ofID) {
+		if lemma, reading, normal := lex.Spelling(w.ID); reading != "" {
+			row := add(lemma, r.inScript(reading), normal)
+			r.ofID[w.ID], r.known = row+1, append(r.known, w.ID)
+			return row
+		}
+	}
+	// Only in a plain text do the analysis and the word as it is written decide the spelling.
+	slot := &recentRow{}
+	if s.Text.Plain {
+		var hash uint32
+		for _, char := range chars {
+			hash = (hash + uint32(char)) * 0x9E3779B1
+		}
+		slot = &r.recent[hash>>(32-recentBits)]
+	}
+	if surface := s.Source(w.Start, w.End); slot.id != w.ID || slot.surface != surface {
+		*slot = recentRow{surface, w.ID, add("", "", "")}
+		r.unspelled = append(r.unspelled, unspelled{row: slot.row, sentence: s, word: w})
+	}
+	return slot.row
+}
+
+// spellRare fills in the unspelled rows. The lexemes of rare words are seldom in the cache, and a short loop lets their loads overlap.
+func (r *Rows) spellRare() {
+	for i := range r.unspelled {
+		u := &r.unspelled[i]
+		u.reading, u.normal = r.Lexicon.Lookup(u.sentence.Text.Runes[u.word.Start:u.word.End], r.Lexicon.Analysis(u.word.ID))
+	}
+	for i := range r.unspelled {
+		u := &r.unspelled[i]
+		w := writer{r.Lexicon, &r.out, u.sentence}
+		rule := r.Lexicon.Lemma(r.Lexicon.Analysis(u.word.ID))
+		lemma := w.lemma(u.word, rule)
+		if u.normal == "" && r.normal >= 0 {
+			u.normal = w.normal(u.word, rule, lemma)
+		}
+		r.setSpelling(r.row(u.row), lemma, r.inScript(w.reading(u.word, u.reading)), u.normal)
+	}
+}
+
+// inScript returns a reading in the model's kana.
+func (r *Rows) inScript(reading string) string {
+	if !r.Katakana {
+		return reading
+	}
+	start := begin(&r.out)
+	for _, char := range reading {
+		r.out.WriteRune(lexicon.Katakana(char))
+	}
+	return r.out.String()[start:]
+}
+
+// readNumber gives word i, which is a number, and any counter after it the readings that they have together.
+func (r *Rows) readNumber(s *lexicon.Sentence, i int, rows []uint32) {
+	lex, w := r.Lexicon, s.Words[i]
+	phrase := number.Phrase{Number: s.Chars(i), Before: s.Text.Runes[:w.Start]}
+	if i+1 < len(s.Words) && s.Words[i+1].Start == w.End {
+		next := s.Words[i+1]
+		phrase.Counter, phrase.After = s.Chars(i+1), s.Text.Runes[next.End:]
+		if subpos := lex.Value(lex.Analysis(next.ID).Tag(), "subpos"); strings.Contains(subpos, "助数") {
+			phrase.Reading = strings.Map(lexicon.Hiragana, r.row(rows[i+1])[r.reading])
+		}
+	}
+	ofNumber, ofCounter := phrase.Read()
+	if ofCounter != "" {
+		rows[i+1] = r.withReading(rows[i+1], s.Words[i+1], ofCounter)
+	}
+	// Alone, a number keeps a reading that the model chose, such as つー. One in kanji may have a noun for its counter, as in 一塗り.
+	mayCount := phrase.Number[0] > '9' && len(phrase.Counter) > 0 && text.TypeOf(phrase.Counter[0]) == text.Kanji
+	if ofCounter != "" || !mayCount && number.NeedsCounter(strings.Map(lexicon.Hiragana, r.row(rows[i])[r.reading])) {
+		rows[i] = r.withReading(rows[i], w, ofNumber)
+	}
+}
+
+// withReading returns a row like a word's own, with a reading that is given in hiragana.
+func (r *Rows) withReading(row uint32, w lexicon.Word, reading string) uint32 {
+	if reading = r.inScript(reading); r.row(row)[r.reading] == reading {
+		return row
+	}
+	result := r.Result(row, w)
+	result.Reading = reading
+	return r.Add(result)
+}

@@ -1,0 +1,17 @@
+// Package pointwise is the segmenter with one built-in model, pointwise: the most accurate in JUMAN's standard.
+package pointwise
+
+import (
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/engine"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/models"
+	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+)
+
+// Model returns the built-in model.
+func Model() modelfile.Builtin {
+	return modelfile.Builtin{Name: "pointwise", Summary: "words and tags in JUMAN's standard, by a linear model and the JUMAN dictionary", Data: models.Pointwise}
+}
+
+// New returns the plugin segmenter with this model as its default. It links no other model.
+func New() sdk.Plugin { return engine.New(Model()) }
