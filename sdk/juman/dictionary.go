@@ -27,8 +27,6 @@ type Entry struct {
 	Notes string
 	// Cost is lower for a likelier analysis.
 	Cost int
-	// Features holds all the cells after the cost, for a MeCab dictionary of another layout. The next entry reuses it.
-	Features []string
 }
 
 // Note returns what follows "name:" in one of the entry's notes, and whether it has a note of that name.
@@ -60,6 +58,12 @@ func (e Entry) Spellings() []string {
 // ReadDictionary calls add with each entry of a CSV file, or of those in a folder in the order of their names.
 // The published dictionary has a few rows that were cut within a character; it leaves those out and counts them.
 func ReadDictionary(ctx context.Context, path string, add func(Entry)) (invalid int, err error) {
+	return ReadRows(ctx, path, func(e Entry, _ []string) { add(e) })
+}
+
+// ReadRows is [ReadDictionary] with all the cells after each row's cost, for a caller that reads
+// MeCab dictionaries of other layouts too. The next row reuses them.
+func ReadRows(ctx context.Context, path string, add func(e Entry, features []string)) (invalid int, err error) {
 	paths := []string{path}
 	if files, err := os.ReadDir(path); err == nil {
 		paths = nil
@@ -85,7 +89,7 @@ func ReadDictionary(ctx context.Context, path string, add func(Entry)) (invalid 
 }
 
 type dictionaryReader struct {
-	add           func(Entry)
+	add           func(Entry, []string)
 	rows, invalid int
 }
 
@@ -116,13 +120,14 @@ func (r *dictionaryReader) readFile(ctx context.Context, path string) error {
 			return fmt.Errorf("%s:%d: not a row of the JUMAN dictionary, which has a word, two ids, a cost, four tags, a lemma and a reading", path, line)
 		}
 		r.rows++
-		r.add(entry)
+		r.add(entry, row[costColumn+1:])
 	}
 	return ctx.Err()
 }
 
+const costColumn = 3
+
 func parseEntry(row []string) (e Entry, ok bool) {
-	const costColumn = 3
 	fields := [...]*string{&e.POS, &e.Subpos, &e.CType, &e.CForm, &e.Lemma, &e.Reading, &e.Notes}
 	if len(row) < costColumn+len(fields) { // only the notes may be missing
 		return e, false
@@ -133,6 +138,6 @@ func parseEntry(row []string) (e Entry, ok bool) {
 		}
 	}
 	cost, err := strconv.Atoi(row[costColumn])
-	e.Surface, e.Cost, e.Features = row[0], cost, row[costColumn+1:]
+	e.Surface, e.Cost = row[0], cost
 	return e, err == nil
 }

@@ -17,8 +17,8 @@ var dictionaryColumns = []string{"pos", "subpos", "ctype", "cform"}
 func isUniDic(ctx context.Context, path string) (is bool) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	_, _ = juman.ReadDictionary(ctx, path, func(e juman.Entry) {
-		_, entry := mecab.Parse(e.Surface, e.Features)
+	_, _ = juman.ReadRows(ctx, path, func(e juman.Entry, features []string) {
+		_, entry := mecab.Parse(e.Surface, features)
 		is = entry.Standard == mecab.UniDic
 		stop()
 	})
@@ -34,7 +34,7 @@ type dictionaryReader struct {
 
 func (b *builder) readDictionary(ctx context.Context, from Sources) error {
 	r := dictionaryReader{builder: b, costs: map[*word]int{}, nouns: nounVariants{cheapest: map[okuriganaKey]variant{}}}
-	invalid, err := juman.ReadDictionary(ctx, from.Dictionary, r.add)
+	invalid, err := juman.ReadRows(ctx, from.Dictionary, r.add)
 	if err != nil {
 		return err
 	}
@@ -43,15 +43,15 @@ func (b *builder) readDictionary(ctx context.Context, from Sources) error {
 	return nil
 }
 
-func (r *dictionaryReader) add(row juman.Entry) {
+func (r *dictionaryReader) add(row juman.Entry, features []string) {
 	key := strings.Clone(normalize(row.Surface))
 	if key == "" || strings.ContainsAny(key, " \n") || utf8.RuneCountInString(key) > MaxWordLength {
 		return
 	}
-	e, o := mecab.ParseJUMAN(row.Features), option{rank: listed, cost: row.Cost}
+	e, o := mecab.ParseJUMAN(features), option{rank: listed, cost: row.Cost}
 	if r.isUniDic {
 		// UniDic's costs lie about this much below those of the JUMAN dictionary.
-		e, o.cost = mecab.ParseUniDic(row.Surface, row.Features), row.Cost+5000
+		e, o.cost = mecab.ParseUniDic(row.Surface, features), row.Cost+5000
 	} else if strings.Contains(row.Notes, "自動獲得") {
 		o.rank = acquired
 	}
