@@ -14,7 +14,7 @@ def with_kaiseki(lines: Iterable[str]) -> int:
 def with_sudachipy(lines: Iterable[str]) -> int:
     import sudachipy  # type: ignore
 
-    tokenizer = sudachipy.Dictionary().create(fields={"pos"})
+    tokenizer = sudachipy.Dictionary().tokenizer(fields={"pos"})
     return sum(len(word.surface()) + len(word.part_of_speech()[0]) for line in lines for word in tokenizer.tokenize(line))
 
 

@@ -112,6 +112,12 @@ func (p *passage) statusFeatures(i int) features {
 	}
 	f.addNeighbours(9, p, end, backward, 3)
 	f.addNeighbours(section.With(10), p, end, backward, 2)
+	// Of the drug in a title, only the rest of the note says more.
+	if i == p.firstDrug && p.topic(i) == 2 {
+		f = f[:0]
+		f.add(11)
+		f.addStory(12, p, m.last, forward)
+	}
 	return f
 }
 
@@ -191,13 +197,13 @@ func (p *passage) nearest(from, to int) int {
 	return best
 }
 
-// topic returns 1 if mention i is of the drug that opens its note, before any finding, and 2 if that also starts its line, as a title does.
+// topic returns 1 if mention i is of the first drug of its note, and 2 if that also stands on a line of its own, as a title does.
 func (p *passage) topic(i int) learn.Key {
-	first := p.mentions[0]
-	if first.drug == nil || first.drug.identity() != p.mentions[i].drug.identity() {
+	first := p.mentions[p.firstDrug]
+	if first.drug.identity() != p.mentions[i].drug.identity() {
 		return 0
 	}
-	return 1 + flag(p.key(first.first-1) == stopWord && p.key(first.last+1) == stopWord)
+	return 1 + flag(p.key(first.first-1) == stopWord && p.sentenceEdge(first.last, forward) <= first.last+2)
 }
 
 // addStory adds, for one side of a finding, the nearest cue of each kind that tells of a medicine and how many sentences away it is.

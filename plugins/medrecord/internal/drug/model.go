@@ -38,8 +38,8 @@ type Model struct {
 	linker *learn.Linker
 }
 
-// leastLink is the probability from which a link is made.
-const leastLink = 0.2
+// leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
+const leastLink = 0.12
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
 const isDrug = "drug"
@@ -81,12 +81,29 @@ func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) [
 		}
 	}
 	if m.linker != nil {
-		for _, link := range m.linker.AppendLinks(nil, p.forLinker(), leastLink) {
+		for _, link := range m.links(p) {
 			d := &drugs[places[link.From]]
 			d.Links = append(d.Links, Link{link.Role, places[link.To], link.Probability})
 		}
 	}
 	return slices.Clip(drugs)
+}
+
+// links returns, for each finding and role, the link of the likeliest drug and of the others in its list. A further drug must be likelier than not.
+func (m *Model) links(p *passage) []learn.Link {
+	type slot struct {
+		finding int
+		role    string
+	}
+	links, best := m.linker.AppendLinks(nil, p.forLinker(), leastLink), map[slot]learn.Link{}
+	for _, link := range links {
+		if s := (slot{link.To, link.Role}); link.Probability > best[s].Probability {
+			best[s] = link
+		}
+	}
+	return slices.DeleteFunc(links, func(link learn.Link) bool {
+		return link.Probability < 0.5 && p.mentions[link.From].first != p.mentions[best[slot{link.To, link.Role}].From].first
+	})
 }
 
 func (p *passage) forLinker() learn.Passage {

@@ -3,6 +3,7 @@ package drug
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -68,6 +69,8 @@ type passage struct {
 	note     *note.Note
 	words    []word
 	mentions []mention
+	// firstDrug is the first of the mentions that is a drug.
+	firstDrug int
 }
 
 var (
@@ -107,6 +110,7 @@ func newPassage(n *note.Note, drugs []candidate, findings []Finding) *passage {
 			p.addText(&w, limit)
 		}
 	}
+	p.firstDrug = slices.IndexFunc(p.mentions, func(m mention) bool { return m.drug != nil })
 	for i := len(p.mentions) - 2; i >= 0; i-- {
 		if p.mentions[i].first == p.mentions[i+1].first {
 			p.mentions[i].last = p.mentions[i+1].last
