@@ -24,7 +24,10 @@ const (
 var pipelines = []struct {
 	name       string
 	characters int
-}{{"segment", 250_000}, {"tag", 250_000}, {"clinical", 250_000}, {"pas", 40_000}, {"full", 40_000}}
+}{
+	{"segment", 250_000}, {"tag", 250_000}, {"clinical", 250_000}, {"pas", 40_000}, {"full", 40_000},
+	{"record", 250_000}, {"names", 60_000}, {"ud", 40_000},
+}
 
 var shapes = []struct {
 	name  string

@@ -130,7 +130,7 @@ func addNote(corpus *drug.Corpus, d *sdk.Document) (stray int) {
 	return stray
 }
 
-// amongOthers yields each document that has a drug again, with others that have none before and after it.
+// amongOthers yields each one-line document that has a drug again, with others that have none before and after it.
 // Most findings of a real note have nothing to do with its drugs, and a corpus of single sentences would not show that.
 func amongOthers(job sdk.Job) iter.Seq[*sdk.Document] {
 	hasDrug := func(d *sdk.Document) bool { return d.Layer("drugs").Len() > 0 }
@@ -139,7 +139,7 @@ func amongOthers(job sdk.Job) iter.Seq[*sdk.Document] {
 	other := func() *sdk.Document { return others[rng.IntN(len(others))] }
 	return func(yield func(*sdk.Document) bool) {
 		for _, d := range job.Train {
-			if !hasDrug(d) || len(others) == 0 {
+			if !hasDrug(d) || len(others) == 0 || strings.Contains(d.Text, "\n") {
 				continue
 			}
 			parts := []*sdk.Document{other(), d, other(), other()}

@@ -39,7 +39,7 @@ type Model struct {
 }
 
 // leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
-const leastLink = 0.12
+const leastLink = 0.15
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
 const isDrug = "drug"

@@ -74,7 +74,8 @@ func isKatakana(name string) bool {
 }
 
 // Entries returns the names that people call the products by: their ingredients, and their own names without form and strength.
-// Where products that differ share a name, it stands for those whose name is nearest to it, and then for the commonest.
+// Where products that differ share a name, it stands for those whose name is nearest to it, then for those that are swallowed
+// or injected, and then for the commonest.
 func Entries(products []Product) []Entry {
 	type choice struct {
 		Entry
@@ -92,17 +93,22 @@ func Entries(products []Product) []Entry {
 		choices[key][at].count++
 	}
 	for _, p := range products {
+		// The price list numbers what is put on the skin or in the eye from 700.
+		external := 0
+		if len(p.Code) > 4 && p.Code[4] >= '7' {
+			external = 1
+		}
 		generic := Ingredients(p.Ingredients)
 		for _, name := range generic {
 			// An ingredient has the class of the products that hold it alone, if there are any. The parts of a mixture may be such as 糖.
 			if len(generic) == 1 {
-				add(Entry{name, generic, p.class(), p.kind(name)}, 0)
+				add(Entry{name, generic, p.class(), p.kind(name)}, external)
 			} else if utf8.RuneCountInString(name) >= 5 {
-				add(Entry{name, []string{name}, p.class(), p.kind(name)}, 10)
+				add(Entry{name, []string{name}, p.class(), p.kind(name)}, 20+external)
 			}
 		}
 		for i, name := range shortNames(p.Name) {
-			add(Entry{name, generic, p.class(), p.kind(name)}, 1+i)
+			add(Entry{name, generic, p.class(), p.kind(name)}, 2*(1+i)+external)
 		}
 	}
 	var entries []Entry
