@@ -32,19 +32,19 @@ func (*Plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var corpus drug.Corpus
-	if corpus.Formulary, err = formulary.New(m.entries, nil); err != nil {
+	names, err := formulary.New(m.entries, nil)
+	if err != nil {
 		return nil, err
 	}
-	stray := 0
+	corpus, stray := drug.NewCorpus(names), 0
 	for _, d := range job.Train {
-		stray += addNote(&corpus, d)
+		stray += addNote(corpus, d)
 	}
 	for d := range amongOthers(job) {
-		addNote(&corpus, d)
+		addNote(corpus, d)
 	}
 	var distant int
-	if m.drugs, distant, err = drug.Train(ctx, run, &corpus, m.drugs, epochsOption.Get(job.Options)); err != nil {
+	if m.drugs, distant, err = drug.Train(ctx, run, corpus, m.drugs, epochsOption.Get(job.Options)); err != nil {
 		return nil, err
 	}
 	job.Unusable("names of drugs that the model cannot find, as they have no `generic` and no list has them", corpus.Missed)
@@ -165,6 +165,7 @@ func join(parts []*sdk.Document) *sdk.Document {
 				for _, attribute := range []string{"certainty", "subject", "time", "status"} {
 					moved.SetString(attribute, span.String(attribute))
 				}
+				moved.SetList("concepts", span.List("concepts"))
 				for _, link := range span.Links() {
 					moved.AddLink(sdk.Link{Role: link.Role, Range: sdk.Range{Start: starts[i] + link.Start, End: starts[i] + link.End}})
 				}

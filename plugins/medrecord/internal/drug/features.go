@@ -155,6 +155,13 @@ func (p *passage) linkFeatures(keys []learn.Key, from, to int) []learn.Key {
 		f.add(105, learn.Key(i), learn.String(value), place)
 	}
 	f.add(106, learn.String(drug.drug.Class), learn.String(p.note.Text[finding.finding.Start:finding.finding.End]))
+	usual := usualEffect(drug.drug.Class, finding.finding.Concepts)
+	f.add(120, usual)
+	f.add(121, usual, place)
+	f.add(122, usual, place, learn.String(finding.finding.Context[0]), learn.String(finding.finding.Context[2]))
+	for _, concept := range finding.finding.Concepts {
+		f.add(123, learn.String(concept))
+	}
 	for _, template := range []learn.Key{0, place} {
 		f.addCues(template.With(107), p, finding.first, backward)
 		f.addCues(template.With(108), p, finding.last, forward)

@@ -36,10 +36,12 @@ type Model struct {
 	names, status *learn.Classifier
 	// linker is nil in a model whose corpus had no links.
 	linker *learn.Linker
+	// linked lists the kinds of link that the corpus had. A finding that is only spoken of, for one, is never a reaction.
+	linked []string
 }
 
 // leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
-const leastLink = 0.15
+const leastLink = 0.2
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
 const isDrug = "drug"
@@ -96,6 +98,9 @@ func (m *Model) links(p *passage) []learn.Link {
 		role    string
 	}
 	links, best := m.linker.AppendLinks(nil, p.forLinker(), leastLink), map[slot]learn.Link{}
+	links = slices.DeleteFunc(links, func(link learn.Link) bool {
+		return !slices.Contains(m.linked, linkKind(link.Role, p.mentions[link.To].finding))
+	})
 	for _, link := range links {
 		if s := (slot{link.To, link.Role}); link.Probability > best[s].Probability {
 			best[s] = link
@@ -105,6 +110,9 @@ func (m *Model) links(p *passage) []learn.Link {
 		return link.Probability < 0.5 && p.mentions[link.From].first != p.mentions[best[slot{link.To, link.Role}].From].first
 	})
 }
+
+// linkKind returns a role with the certainty of the finding that it goes to.
+func linkKind(role string, to *Finding) string { return role + " " + to.Context[0] }
 
 func (p *passage) forLinker() learn.Passage {
 	linked := p.Passage
@@ -118,6 +126,7 @@ func (m *Model) Save(f *modelfile.File) {
 	m.status.Save(f, "status")
 	if m.linker != nil {
 		m.linker.Save(f, "links")
+		f.PutStrings("links.kinds", m.linked)
 	}
 }
 
@@ -129,6 +138,8 @@ func Load(f *modelfile.File) (*Model, error) {
 	m.status, statusErr = learn.LoadClassifier(f, "status")
 	if f.Has("links.weights") {
 		m.linker, linksErr = learn.LoadLinker(f, "links")
+		kinds, err := f.Strings("links.kinds")
+		m.linked, linksErr = kinds.All(), cmp.Or(linksErr, err)
 	}
 	return &m, cmp.Or(namesErr, statusErr, linksErr)
 }

@@ -44,6 +44,8 @@ type Finding struct {
 	sdk.Range
 	// Context holds its certainty, subject and time.
 	Context [3]string
+	// Concepts lists what it counts under, the most specific first. It may be empty.
+	Concepts []string
 }
 
 // A word is a drug with its dose, a finding, a cue, a number, the end of a sentence or any other character.

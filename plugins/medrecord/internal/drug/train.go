@@ -3,6 +3,7 @@ package drug
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
@@ -14,18 +15,22 @@ import (
 
 // A Corpus gathers the examples of labelled notes.
 type Corpus struct {
-	Formulary *formulary.Formulary
 	// Missed counts the drugs whose words are no candidate, so that the model could not find them.
 	Missed int
 
+	formulary       *formulary.Formulary
 	names, statuses []learn.Example
 	links           []learn.LinkExample
-	hasLinks        bool
+	// kinds counts the links of each kind.
+	kinds map[string]int
 }
+
+// NewCorpus returns an empty corpus, whose candidates come from a formulary.
+func NewCorpus(f *formulary.Formulary) *Corpus { return &Corpus{formulary: f, kinds: map[string]int{}} }
 
 // Add takes a note, which must not change afterwards, with all its drugs and findings in order.
 func (c *Corpus) Add(n *note.Note, drugs []Drug, findings []Finding) {
-	candidates := findCandidates(n, c.Formulary)
+	candidates := findCandidates(n, c.formulary)
 	c.addNames(n, candidates, drugs, 1)
 	// The formulary has nearly every drug of a corpus, so the model sees each again as if it had none.
 	c.addNames(n, asUnknown(n, candidates), drugs, 0.1)
@@ -58,7 +63,8 @@ func (c *Corpus) Add(n *note.Note, drugs []Drug, findings []Finding) {
 			// A link is the drug's, whichever of its mentions has it, and the model gives it to the nearest.
 			to := findingPlaces[link.Finding]
 			if l := (learn.Link{From: p.nearest(from, to), To: to, Role: link.Role}); !slices.Contains(example.Links, l) {
-				example.Links, c.hasLinks = append(example.Links, l), true
+				example.Links = append(example.Links, l)
+				c.kinds[linkKind(link.Role, p.mentions[to].finding)]++
 			}
 		}
 	}
@@ -109,7 +115,13 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 		return nil, 0, err
 	}
 	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{Name: "status", Epochs: epochs, Dropout: 0.3, Init: m.status})
-	if err == nil && (c.hasLinks || m.linker != nil) {
+	// A kind of link that a large corpus has hardly any of is a slip in its labels.
+	for _, kind := range slices.Sorted(maps.Keys(c.kinds)) {
+		if c.kinds[kind] > len(c.links)/200 && !slices.Contains(m.linked, kind) {
+			m.linked = append(slices.Clip(m.linked), kind)
+		}
+	}
+	if err == nil && len(m.linked) > 0 {
 		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, Init: m.linker})
 	}
 	return m, unusable, err
