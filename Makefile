@@ -1,4 +1,4 @@
-.PHONY: build install dist wheel demo test test-ci lint bench bench-scaling generate clean
+.PHONY: build install dist wheel demo test test-ci lint lint-js bench bench-scaling generate clean
 
 build: ## the host and its plugins, in bin/
 	go build -o bin/ ./...
@@ -28,6 +28,11 @@ test-ci: ## those, and the tests that need data/, a browser, Python or Spark
 lint:
 	go vet -tags ci work
 	golangci-lint run $$(go list -m -f '{{.Dir}}/...')
+
+lint-js: ## ESLint and tsc on the page's scripts; needs Node.js
+	cd .ci/javascript && npm install --no-package-lock --no-audit --no-fund --silent
+	.ci/javascript/node_modules/.bin/eslint --config .ci/javascript/eslint.config.js host/internal
+	.ci/javascript/node_modules/.bin/tsc --project .ci/javascript
 
 bench: build ## speed beside MeCab's; needs data/
 	go run ./bench

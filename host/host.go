@@ -113,6 +113,9 @@ func (p *Pipeline) Name() string { return p.written.Name }
 // Description returns what the pipeline says of itself.
 func (p *Pipeline) Description() string { return p.written.Description }
 
+// Examples returns texts that show what the pipeline does, if it has any.
+func (p *Pipeline) Examples() []string { return p.written.Examples }
+
 // Steps describes the steps that run, in order.
 func (p *Pipeline) Steps() []Step {
 	steps := make([]Step, len(p.steps))

@@ -65,6 +65,7 @@ var Predicates = &sdk.Schema{
 		"ga": "tokens", "wo": "tokens", "ni": "tokens", "de": "tokens", "to": "tokens", "kara": "tokens",
 		"made": "tokens", "he": "tokens", "yori": "tokens", "time": "tokens", "niyotte": "tokens",
 	},
+	Open:  []string{"implied_ga"},
 	Count: sdk.Counting{By: []string{"lemma", sdk.Words}, Beside: []string{"negated"}},
 	Titles: titles{
 		"ja": {
@@ -76,7 +77,7 @@ var Predicates = &sdk.Schema{
 			"modality=fact": "事実", "modality=possible": "可能性", "modality=question": "疑問", "modality=condition": "条件",
 			"modality=wish": "願望", "modality=request": "依頼", "modality=obligation": "義務", "modality=hearsay": "伝聞",
 		},
-		"en": {"predicates": "Predicates"},
+		"en": {"predicates": "Predicates", "implied_ga": "implied ga"},
 	},
 }
 

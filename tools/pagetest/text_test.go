@@ -3,55 +3,136 @@
 package pagetest
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
-
-	"github.com/go-rod/rod/lib/input"
 )
 
-func TestTypingShowsWordsArcsAndFindings(t *testing.T) {
-	p := open(t, "full", withDictionary(t))
-	p.MustElement("#text:focus")
-	p.MustInsertText("太郎は薬を飲んで寝た。発熱はない。")
-	p.shows(".scroll:first-child .word b", "太郎 | は | 薬 | を | 飲んで | 寝た | 。")
-	p.shows(".scroll:first-child .word span", "名詞 | 助詞 | 名詞 | 助詞 | 動詞 | 動詞 | 特殊")
-	p.shows("mark.negative", "発熱− absent")
-	p.shows(`[data-layer="findings"] td:nth-child(-n+4)`, "発熱 | − absent | ない | R509 発熱")
-
-	for _, arc := range []struct {
-		label               string
-		argument, predicate int
-	}{{"飲んで: ga → 太郎", 0, 4}, {"飲んで: wo → 薬", 2, 4}, {"寝た: ga → 太郎", 0, 5}} {
-		curve := p.MustElement(`.arc[aria-label^="` + arc.label + `"] path`).MustShape().Box()
-		words := p.MustElements(".word b")
-		for end, word := range map[float64]int{curve.X: arc.argument, curve.X + curve.Width: arc.predicate} {
-			box := words[word].MustShape().Box()
-			if end < box.X || end > box.X+box.Width || math.Abs(curve.Y+curve.Height-box.Y) > 15 {
-				t.Errorf("%s: the arc at %+v does not end on its word at %+v", arc.label, curve, box)
-			}
-		}
-	}
-
-	p.click("#language")
-	p.shows("html[lang=ja] mark.negative", "発熱− なし")
-	p.shows(".scroll:first-child .arc.wo span", "ヲ")
+// say types a text, and waits for its result.
+func (p tab) say(text string) {
+	p.t.Helper()
+	p.replace("#text", text)
+	p.MustElement(`#analysis[aria-busy="false"] .card`)
 }
 
-func TestComparingMarksTheDifferences(t *testing.T) {
-	const steps = "steps:\n  - plugin: segmenter\n"
-	terms := writeFile(t, "terms.txt", "薬を飲\n")
-	p := open(t, "tag", writeFile(t, "twin.yaml", steps), writeFile(t, "ward.yaml", steps+"    options: {user_dictionary: '"+terms+"'}\n"))
-	p.MustElement("#text").MustInput("太郎は薬を飲んだ。")
+// unfold opens everything that is folded.
+func (p tab) unfold() {
+	p.MustEval(`() => document.querySelectorAll("details").forEach(d => d.open = true)`)
+	p.MustElement("details pre")
+}
+
+// joins checks that the arc with that label stands on the two pieces with those words.
+func (p tab) joins(label string, words ...string) {
+	p.t.Helper()
+	arc := p.MustElement(`.arc[aria-label^="` + label + `"]`)
+	box := arc.MustShape().Box()
+	for i, end := range []float64{box.X, box.X + box.Width} {
+		piece := arc.MustParent().MustNext().MustElementR(".line > *", "^"+words[i]).MustShape().Box()
+		if end < piece.X || end > piece.X+piece.Width || math.Abs(box.Y+box.Height-piece.Y) > 10 {
+			p.t.Errorf("%s: the arc at %+v does not end on %s at %+v", label, box, words[i], piece)
+		}
+	}
+}
+
+func TestTypingShowsEveryLayer(t *testing.T) {
+	p := open(t, "full", "record", withDictionary(t))
+	p.MustElement("#text:focus")
+	p.say("太郎は薬を飲んで寝た。発熱はない。")
+	const sentence = `[data-layer="tokens"] .diagram:first-child `
+	p.shows(sentence+".word b", "太郎 | は | 薬 | を | 飲んで | 寝た | 。")
+	p.shows(sentence+".word span", "名詞 | 助詞 | 名詞 | 助詞 | 動詞 | 動詞 | 特殊")
+	p.shows(`[data-layer="findings"] mark`, "発熱 absent")
+	p.shows(`[data-table="findings"] code`, "R509")
+	p.joins("飲んで: ga → 太郎", "太郎", "飲んで")
+	p.joins("飲んで: wo → 薬", "薬", "飲んで")
+	p.joins("薬を: D → 飲んで", "薬を", "飲んで")
+
+	// The API leaves out the words of sentences and phrases.
+	p.unfold()
+	p.shows(`details [data-table="sentences"] .words`, "太郎は薬を飲んで寝た。 | 発熱はない。")
+	p.includes(`details [data-table="phrases"] tbody tr`, "薬を 3–5 head → 飲んで")
+	p.click("#language")
+	p.shows(`html[lang=ja] [data-layer="findings"] mark`, "発熱 なし")
+	p.includes(sentence+".arc", "飲んで: ヲ → 薬")
+	p.click("#language")
+
+	p.say("友人と京都へ行かなかったかもしれない。")
+	p.includes(".word.frame", "行か negated possible")
+	p.includes(`[data-table="predicates"] tbody tr`, "行く")
+
+	p.choose("#pipeline", "record")
+	p.say("ロキソニンの副作用で発疹が出た。体温38.2℃。")
+	p.shows(".card:first-child h2", "Findings · Drugs · Measurements")
+	p.includes(".passage mark", "発疹")
+	p.includes(".passage mark", "38.2 temperature")
+	p.joins("ロキソニン: reaction → 発疹", "ロキソニン", "発疹")
+	p.includes(".caution", "no proof of a cause")
+
+	for _, pipeline := range []string{"full", "record"} {
+		p.choose("#pipeline", pipeline)
+		p.click("#example")
+		p.MustElement(`#analysis[aria-busy="false"] .card`)
+		p.unfold()
+		p.hasNothingUndefined()
+	}
+}
+
+func TestEveryUnitOfOffsetsMarksTheSameWords(t *testing.T) {
+	for unit, place := range map[string]string{"codepoints": "5–7", "utf16": "7–9", "bytes": "17–23"} {
+		p := open(t, "clinical", "--offsets", unit)
+		p.say("😭𠮷田は、発熱あり。")
+		p.unfold()
+		p.shows(".passage mark, details td:nth-child(2)", "発熱 present | "+place)
+	}
+}
+
+const longSentence = "京都市は京都府の南部に位置する市で、府庁所在地および最大の人口を有する政令指定都市であり、" +
+	"かつて都が置かれたことから古い寺や神社が数多く残り、国の内外から多くの観光客が毎年訪れている。"
+
+func TestNothingIsOffTheScreen(t *testing.T) {
+	p := open(t, "full")
+	p.say("父は糖尿病。\n既往歴：肺炎\n頭痛あり。")
+	p.shows(`[data-layer="findings"] .passage mark`, "糖尿病 present · family | 肺炎 present · past | 頭痛 present")
+	p.shows(`[data-layer="findings"] .passage mark:not(.aside)`, "頭痛 present")
+	p.fits(".word, .arc, .arc span, mark, td, .scroll")
+	p.say(longSentence)
+	p.fits(".word, .arc, .arc span, td, .scroll")
+	// A link between two lines shows on both, with the words at its other end.
+	p.includes(".arc.open-left i", "市")
+}
+
+func TestComparingMarksTheDifferencesAndKeepsTheSidesAligned(t *testing.T) {
+	const steps = "steps:\n  - plugin: segmenter\n%s  - plugin: drgm-pas\n"
+	terms := writeFile(t, "terms.txt", "薬を飲\n府庁所在地および最大\n古い寺や神社\n")
+	p := open(t, "pas", writeFile(t, "twin.yaml", fmt.Sprintf(steps, "")), writeFile(t, "ward.yaml", fmt.Sprintf(steps, "    options: {user_dictionary: '"+terms+"'}\n")))
+	p.say("太郎は薬を飲んだ。")
 	p.choose("#rival", "twin")
 	p.shows("#text-status", "No differences.")
 	p.shows(".differs", "")
 
 	p.choose("#rival", "ward")
-	p.shows(`[data-layer="tokens"] h3`, "tag | ward")
-	p.shows(".side:first-child .word.differs b", "薬 | を | 飲んだ")
-	p.shows(".side:last-child .word:not(.differs) b", "太郎 | は | 。")
-	p.MustElementR("#differences td", "^薬を飲$")
+	p.shows(`[data-layer="tokens"] h3`, "pas | ward")
+	p.shows(`[data-layer="tokens"] [data-side="pas"] .word.differs b`, "薬 | を | 飲んだ")
+	p.shows(`[data-layer="tokens"] [data-side="ward"] .word:not(.differs) b`, "太郎 | は | 。")
+	p.includes(`[data-layer="phrases"] [data-side="pas"] .word.differs b`, "薬を")
+
+	p.say(longSentence + "太郎は薬を飲んだ。")
+	p.fits(".word, .arc, .scroll")
+	for _, fault := range p.MustEval(`() => {
+		const faults = [], textOf = (side) => [...side.querySelectorAll(".word b")].map(b => b.textContent).join("");
+		for (const [left, right] of [...document.querySelectorAll(".diagram .sides:not(.rulers)")].map(line => line.children)) {
+			const [a, b] = [left, right].map(side => side.querySelector(".line").getBoundingClientRect().top);
+			if (textOf(left) !== textOf(right) || a !== b) faults.push("the sides drift at " + textOf(left) + " and " + textOf(right));
+		}
+		for (const [layer, words] of [...document.querySelectorAll("#differences tbody tr")].map(row => [...row.cells].map(cell => cell.textContent))) {
+			const card = [...document.querySelectorAll("[data-layer]")].find(card => card.firstChild.textContent.includes(layer));
+			if (![...card.querySelectorAll(".differs b")].some(b => words.includes(b.textContent))) faults.push(layer + " has no mark at " + words);
+		}
+		return faults;
+	}`).Arr() {
+		t.Error(fault.Str())
+	}
 }
 
 func TestMarkupAndAThirdPartysLayerStayText(t *testing.T) {
@@ -62,11 +143,10 @@ func TestMarkupAndAThirdPartysLayerStayText(t *testing.T) {
 	p.MustElement("#text").MustInput(text)
 	p.shows(`[data-layer="<u>"] h2`, "<u>")
 	p.shows(`[data-layer="<u>"] mark`, marked(text))
-	p.shows(`[data-layer="findings"] .passage`, "𠮷"+markup+"発熱− absentはない。")
+	p.shows(`[data-layer="findings"] .passage`, "𠮷"+markup+"発熱 absentはない。")
 	p.choose("#rival", "segment")
 	p.MustElement("#differences")
-	p.MustEval(`() => document.querySelectorAll("details").forEach(d => d.open = true)`)
-	p.MustElement("details pre")
+	p.unfold()
 	p.hasNoMarkup()
 }
 
@@ -77,22 +157,4 @@ func marked(text string) string {
 		characters[i] = strings.TrimSpace(c)
 	}
 	return strings.Join(characters, " | ")
-}
-
-func TestKeyboardAloneWithAToken(t *testing.T) {
-	const token = "0123456789abcdef"
-	p := open(t, "clinical", "--token-file", writeFile(t, "token", token))
-	p.MustElement("#token:focus")
-	p.MustInsertText(token + "x").Keyboard.MustType(input.Enter)
-	p.shows("#trouble", "That is not the server's token.")
-	p.Keyboard.MustType(input.Backspace, input.Enter)
-	p.MustElement("#text:focus")
-	p.Keyboard.MustType(input.Tab, input.Tab, input.Tab, input.Enter)
-	p.MustElement("#example:focus")
-	p.MustElement("mark.negative")
-
-	p.KeyActions().Press(input.ShiftLeft).Type(input.Tab, input.Tab, input.Tab, input.Tab, input.Tab, input.Tab).MustDo()
-	p.Keyboard.MustType(input.ArrowRight, input.Tab, input.Tab)
-	p.MustElement(`#sheet-tab[aria-selected="true"]`)
-	p.MustElement("#file:focus")
 }

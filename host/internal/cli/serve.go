@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/server"
 )
 
@@ -25,6 +26,7 @@ type serveFlags struct {
 	tokenFile, certificateFile, tlsKey string
 	hosts                              []string
 	open                               bool
+	offsets                            offset.Unit
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -40,7 +42,7 @@ func (a *app) serveCommand() *cobra.Command {
 			"needs a token, from --token-file or the variable " + tokenVariable + ".",
 		Example: `  kaiseki serve --open
   kaiseki serve clinical ward.yaml --set medex-crf.dictionary=manbyo.csv
-  curl http://127.0.0.1:7380/v1/pipelines/clinical -d '{"text": "発熱はない。"}'`,
+  curl http://127.0.0.1:7380/v1/pipelines/tag -d '{"text": "薬を飲んだ。"}'`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.serve(cmd.Context(), args, f) },
 	}
 	addPipelineFlags(cmd, &f.pipelines)
@@ -48,7 +50,8 @@ func (a *app) serveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:7380", "the `address` to listen on; port 0 takes any free one")
 	flags.BoolVar(&f.open, "open", false, "open the page in the browser")
-	flags.StringVar(&f.dictionaries, "dictionaries", "", "code findings by the dictionaries in this `folder`")
+	flags.StringVar(&f.dictionaries, "dictionaries", "", "give codes from the dictionaries in this `folder`")
+	addOffsetsFlag(cmd, &f.offsets)
 	flags.StringVar(&f.tokenFile, "token-file", "", "a `file` with the token that requests must bring")
 	flags.StringArrayVar(&f.hosts, "allow-host", nil, "another `name` that clients reach the server by; may be repeated")
 	flags.StringVar(&f.certificateFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `file`")
@@ -62,7 +65,7 @@ func (a *app) serve(ctx context.Context, names []string, f serveFlags) error {
 	if err != nil {
 		return err
 	}
-	options.Version, options.Logger = version(), a.logger
+	options.Version, options.Logger, options.Offsets = version(), a.logger, f.offsets
 	address, err := net.ResolveTCPAddr("tcp", f.listen)
 	if err != nil {
 		return usagef("--listen takes an address and a port, such as 127.0.0.1:7380: %w", err)

@@ -71,7 +71,7 @@ func overriddenStep(override string) string {
 
 type dictionary struct{ path, encoding string }
 
-// withEach returns the plan once for each dictionary, if it has a step that codes findings and was given no
+// withEach returns the plan once for each dictionary, if it has a step that takes one and was given no
 // dictionary. The first keeps the pipeline's name, and the others add their file's.
 func (p servePlan) withEach(dictionaries []dictionary, steps []*config.Step) []servePlan {
 	steps = slices.DeleteFunc(slices.Clone(steps), func(s *config.Step) bool {

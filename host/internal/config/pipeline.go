@@ -20,8 +20,10 @@ type Pipeline struct {
 	// Name is a built-in pipeline's, or its file's without the folder and extension.
 	Name        string
 	Description string
-	Steps       []*Step
-	Tests       []Test
+	// Examples are texts that show what the pipeline does.
+	Examples []string
+	Steps    []*Step
+	Tests    []Test
 }
 
 // A Step is one plugin with its model and options.
@@ -56,12 +58,17 @@ func ReadPipeline(name Value, overrides []Value, mistakes *Mistakes) *Pipeline {
 		return p
 	}
 	var description Value
+	var examples []Value
 	r.fields(root, "a pipeline", map[string]field{
 		"description": r.scalar(&description),
+		"examples":    r.scalars(&examples),
 		"steps":       r.list(func(n *yaml.Node) { p.readStep(r, n) }),
 		"tests":       r.list(func(n *yaml.Node) { p.Tests = append(p.Tests, readTest(r, n)) }),
 	}, "steps")
 	p.Description = description.Text
+	for _, example := range examples {
+		p.Examples = append(p.Examples, example.Text)
+	}
 	for _, override := range overrides {
 		p.override(override, mistakes)
 	}

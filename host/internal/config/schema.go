@@ -44,6 +44,7 @@ func Schema(plugins []sdk.Description) map[string]any {
 	}, "text")
 	schema := closed(object{
 		"description": described("string", "What the pipeline does"),
+		"examples":    object{"type": []string{"array", "string"}, "items": object{"type": "string"}, "description": "Texts for the page's Example button"},
 		"steps":       object{"type": "array", "minItems": 1, "items": step},
 		"tests":       object{"type": "array", "minItems": 1, "items": test},
 	}, "steps")

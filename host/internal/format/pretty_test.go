@@ -1,6 +1,7 @@
 package format
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
@@ -19,7 +20,12 @@ theirs  text  kind  of
 	equal(t, write(t, "pretty", docs...), want)
 	t.Setenv("TERM", "xterm")
 	t.Setenv("NO_COLOR", "")
-	contains(t, writeWith(t, stream.WriteOptions{Terminal: true}, docs...), "\x1b[1m")
+	coloured := writeWith(t, stream.WriteOptions{Terminal: true}, docs...)
+	marked, label := regexp.MustCompile(`\x1b\[1;4;(\d+)m田中\x1b`).FindStringSubmatch(coloured), regexp.MustCompile(`\x1b\[(\d+)m人\x1b`).FindStringSubmatch(coloured)
+	if marked == nil || label == nil || marked[1] != label[1] {
+		t.Errorf("the span is not underlined in its label's colour: %q", coloured)
+	}
+	equal(t, regexp.MustCompile(`\x1b\[[\d;]+m`).ReplaceAllString(coloured, ""), want)
 	t.Setenv("NO_COLOR", "1")
 	equal(t, writeWith(t, stream.WriteOptions{Terminal: true}, docs...), want)
 }

@@ -1,11 +1,15 @@
 package format
 
 import (
+	"strings"
 	"testing"
 )
 
-func TestHTMLKeepsTextAsTextAndCounts(t *testing.T) {
+// tools/pagetest opens reports in a browser.
+func TestHTMLHoldsTextOnlyAsEscapedData(t *testing.T) {
 	page := write(t, "html", read(t, "jsonl", sampleFindings)...)
-	contains(t, page, "=1+1 &lt;b&gt;著変なし", `<mark class="negative" title="certainty: negative`, "Not analysed: timed out", "Notes: 4. Not analysed: 1.",
-		`<td lang="ja">発熱</td><td>R509</td><td>1</td><td>1</td><td>0</td><td>0</td>`, `嘔気</td><td>R11</td><td>0</td><td>0</td><td>0</td><td>1</td>`)
+	contains(t, page, `=1+1 \u003cb\u003e著変なし`, `"error":"timed out"`, `"main":"findings"`, "default-src 'none'; script-src 'sha256-")
+	if strings.Contains(page, "<b>") || strings.Contains(page, "unsafe-") {
+		t.Error("the report has a note's markup, or allows what it should not")
+	}
 }

@@ -15,9 +15,9 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/corpus"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/format/report"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 )
 
 var (
@@ -58,7 +58,7 @@ func awkwardDocument(t *rapid.T, gaps []string) *sdk.Document {
 				}
 				entities.Add(r.Start, r.End-cut).SetString("label", pick("PERSON", "人 名", "a:b>|"))
 			} else if count(0, 1) == 1 {
-				findings.Add(r.Start, r.End).SetString("certainty", pick(report.Certainties...))
+				findings.Add(r.Start, r.End).SetString("certainty", pick(layers.Findings.Values["certainty"]...))
 			}
 		}
 		for i := firstPhrase; i < phrases.Len()-1; i++ {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -39,11 +40,11 @@ func (s *server) annotate(x *exchange) error {
 	if err := working.grow(size); err != nil {
 		return err
 	}
-	docs, err := parseBody(body)
+	docs, err := parseBody(body, s.Offsets)
 	if err != nil {
 		return err
 	}
-	out := &reply{x: x, array: docs.array != nil}
+	out := &reply{x: x, array: docs.array != nil, offsets: s.Offsets}
 	if err := run(docs, out); err != nil {
 		return err
 	}
@@ -81,10 +82,11 @@ type documents struct {
 	single      *sdk.Document
 	array       *json.Decoder
 	size, count int
+	offsets     offset.Unit
 }
 
-func parseBody(body []byte) (*documents, error) {
-	docs := &documents{size: len(body)}
+func parseBody(body []byte, offsets offset.Unit) (*documents, error) {
+	docs := &documents{size: len(body), offsets: offsets}
 	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 	start := bytes.TrimLeft(body, " \t\r\n")
 	if len(start) == 0 {
@@ -96,7 +98,7 @@ func parseBody(body []byte) (*documents, error) {
 		return docs, err
 	}
 	var err error
-	if docs.single, err = jsonl.Parse(body); errors.Is(err, stream.ErrTooLong) {
+	if docs.single, err = jsonl.ParseIn(body, offsets); errors.Is(err, stream.ErrTooLong) {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "%v", err)
 	} else if err != nil {
 		return nil, refuse(http.StatusBadRequest, "%v", err)
@@ -116,7 +118,7 @@ func (docs *documents) Next() (*sdk.Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		if d, err = jsonl.Parse(element); d == nil {
+		if d, err = jsonl.ParseIn(element, docs.offsets); d == nil {
 			d = new(sdk.Document)
 		}
 		if err != nil {
@@ -134,9 +136,10 @@ func (docs *documents) Next() (*sdk.Document, error) {
 
 // A reply is a host.Sink that sends each result as it comes, in the shape that the body had.
 type reply struct {
-	x      *exchange
-	array  bool
-	buffer []byte
+	x       *exchange
+	array   bool
+	offsets offset.Unit
+	buffer  []byte
 }
 
 var _ host.Sink = (*reply)(nil)
@@ -147,14 +150,14 @@ func (r *reply) Write(d *sdk.Document) error {
 		if d.Error != "" {
 			status = http.StatusUnprocessableEntity
 		}
-		return r.x.send(status, jsonType, append(jsonl.Append(nil, d), '\n'))
+		return r.x.send(status, jsonType, append(jsonl.AppendIn(nil, d, r.offsets), '\n'))
 	}
 	separator := byte(',')
 	if r.x.status == 0 {
 		separator = '['
 		r.x.begin(http.StatusOK, jsonType)
 	}
-	r.buffer = jsonl.Append(append(r.buffer[:0], separator), d)
+	r.buffer = jsonl.AppendIn(append(r.buffer[:0], separator), d, r.offsets)
 	_, err := r.x.Write(r.buffer)
 	return err
 }

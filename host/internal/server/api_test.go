@@ -49,6 +49,19 @@ func TestRepliesEqualRun(t *testing.T) {
 	}
 }
 
+func TestOffsetsCountTheUnitThatIsAskedFor(t *testing.T) {
+	t.Parallel()
+	for unit, place := range map[string]string{"codepoints": `"start":1,"end":2`, "utf16": `"start":2,"end":3`, "bytes": `"start":4,"end":7`} {
+		s := start(t, marksFile, "--offsets", unit)
+		sent := `{"text":"😭熱","mine":[{` + place + `}]}`
+		for _, body := range []string{sent, "[" + sent + "]"} {
+			if got := s.post(marks, body); strings.Count(got.body, place+`,"text":"熱"`) != 2 {
+				t.Errorf("%s: got %s; want both layers to have %s", unit, got.body, place)
+			}
+		}
+	}
+}
+
 func TestBadDocumentInArrayFailsAlone(t *testing.T) {
 	t.Parallel()
 	got := start(t, marksFile).post(marks, `[7, {"id":"b"}, {"text":"熱"}]`)
@@ -89,6 +102,10 @@ func TestRefusals(t *testing.T) {
 		{"gzip", s.post(marks, good, "Content-Encoding", "gzip"), 415, "uncompressed"},
 		{"a document that fails", s.post(marks, document("!fail "+secret)), 422, "step fake"},
 		{"a document that makes the plugin panic", s.post(marks, document("!panic "+secret)), 422, "3 times"},
+		{"a correction outside its note", s.post("/page/recount", `{"text":"`+secret+`","layers":[{"spec":{"name":"a"},"spans":[{"end":99}]}]}`), 400, "corrections"},
+		{"a correction of another type", s.post("/page/recount",
+			`{"layers":[{"spec":{"name":"a","attributes":[{"name":"n","type":"number"}]},"spans":[{"attributes":{"n":"`+secret+`"}}]}]}`), 400, "corrections"},
+		{"corrections longer than the body", s.post("/page/table/marks?to=csv&corrections=999", good), 400, "corrections"},
 		{"a foreign host", s.post(marks, good, "Host", "example.com"), 403, "Host"},
 		{"a foreign host that starts as ours", s.call("GET", "/", "", "Host", "localhost.example.com"), 403, "Host"},
 		{"a foreign origin", s.post(marks, good, "Origin", "https://example.com"), 403, "Origin"},
@@ -110,7 +127,7 @@ func TestToken(t *testing.T) {
 	t.Parallel()
 	const token = "0123456789abcdef"
 	s := start(t, marksFile, "--allow-host", "nlp.example", "--token-file", writeFile(t, filepath.Join(t.TempDir(), "token"), "\uFEFF"+token+"\r\n"))
-	for _, path := range []string{marks, "/page/preview", "/page/table/marks"} {
+	for _, path := range []string{marks, "/page/preview", "/page/table/marks", "/page/recount"} {
 		wantRefusal(t, s.post(path, document("熱")), 401, "Bearer")
 		wantRefusal(t, s.post(path, document("熱"), "Authorization", "Bearer "+token[1:]), 401, "Bearer")
 	}
@@ -150,7 +167,8 @@ func TestWrongUsageNeverListens(t *testing.T) {
 func TestSetAppliesWhereTheStepIs(t *testing.T) {
 	t.Parallel()
 	s := start(t, "segment", marksFile, "--set", "fake.layer=letters", "--set", "fake.file="+marksFile)
-	const want = `{"name":"marks","description":"Marks each character","plugins":["fake"],"layers":["letters"],"files":["marks.yaml"]}`
+	const want = `{"name":"marks","description":"Marks each character","plugins":["fake"],"layers":["letters"],"files":["marks.yaml"],` +
+		`"offsets":"codepoints","examples":["熱"],"specs":[{"name":"letters","attributes":[{"name":"note","type":"string"}],"roles":[],"schema":{"label":"note",`
 	if got := s.call("GET", "/v1/pipelines", ""); !strings.Contains(got.body, want) || !strings.Contains(got.body, `"name":"segment"`) {
 		t.Errorf("got %s", got.body)
 	}

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: kaiseki
-  summary: Japanese text in; words, arguments and clinical findings out
+  summary: Japanese text in; layers of spans out
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers: [{url: /}]
 security: [{}, {token: []}]
@@ -31,7 +31,7 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/Documents"}
-            example: {text: 太郎は薬を飲んで寝た。発熱はない。}
+            example: {text: 太郎は本を読んで寝た。}
       responses:
         "200":
           description: The results. In an array, a document that failed stands in its place, with an `error` and no new layers.
@@ -97,21 +97,20 @@ components:
         - {type: array, items: {$ref: "#/components/schemas/Document"}}
     Document:
       type: object
-      description: A text and its layers. A list of spans under any other key is a layer too, and any other value comes back as it went.
+      description: A text and its layers. A list of spans under any other key is a layer, and any other value comes back as it went.
       anyOf: [{required: [text]}, {required: [error]}]
       properties:
         id: {type: string, description: "By default the document's place in the body, from 1"}
         text: {type: string}
         meta: {type: object, description: Comes back untouched}
         error: {type: string, description: Why the document failed}
-        sentences: &layer {type: array, items: {$ref: "#/components/schemas/Span"}}
-        tokens: *layer
-        phrases: *layer
-        predicates: *layer
-        findings: *layer
+      additionalProperties:
+        anyOf:
+          - {type: array, items: {$ref: "#/components/schemas/Span"}, description: "A layer. GET /v1/pipelines describes those that each pipeline makes."}
+          - {description: Any other value}
     Span:
       type: object
-      description: Offsets count code points. Any other key is an attribute.
+      description: Offsets count code points, unless the server was started with --offsets. Any other key is an attribute.
       required: [start, end]
       properties:
         start: {type: integer, minimum: 0}
@@ -131,13 +130,31 @@ components:
         score: {type: number}
     Pipeline:
       type: object
-      required: [name, description, plugins, layers, files]
+      required: [name, description, plugins, layers, files, offsets, examples, specs]
       properties:
         name: {type: string}
         description: {type: string}
         plugins: {type: array, items: {type: string}}
         layers: {type: array, items: {type: string}, description: The layers that it makes}
         files: {type: array, items: {type: string}, description: "The dictionaries and other files that its options name, without their folders"}
+        offsets: {enum: [codepoints, utf16, bytes], description: What the offsets of requests and replies count}
+        examples: {type: array, items: {type: string}, description: Texts that show what it does}
+        specs: {type: array, items: {$ref: "#/components/schemas/LayerSpec"}, description: One for each of `layers`}
+    LayerSpec:
+      type: object
+      required: [name, attributes, roles, schema]
+      properties:
+        name: {type: string}
+        attributes:
+          type: array
+          items:
+            type: object
+            required: [name, type]
+            properties:
+              name: {type: string}
+              type: {enum: [string, number, bool, list]}
+        roles: {type: array, items: {type: string}, description: The roles that its links may have}
+        schema: {type: object, description: "What the layer means, as the Go type sdk.Schema has it: its kind, its label, its values, how it is counted, and its titles"}
     Health:
       type: object
       required: [status]

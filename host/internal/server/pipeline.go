@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/report"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -33,12 +34,19 @@ type pipelineDescription struct {
 	Layers      []string `json:"layers"`
 	// Files are the dictionaries and the like that the steps read, without their folders.
 	Files []string `json:"files"`
+	// Offsets names the unit of the server's offsets.
+	Offsets  string         `json:"offsets"`
+	Examples []string       `json:"examples"`
+	Specs    []report.Layer `json:"specs"`
 }
 
 func (s *server) list(x *exchange) error {
 	descriptions := make([]pipelineDescription, len(s.pipelines))
 	for i, p := range s.pipelines {
-		d := pipelineDescription{Name: p.name, Description: p.loaded.Description(), Layers: []string{}, Files: []string{}}
+		d := pipelineDescription{
+			Name: p.name, Description: p.loaded.Description(), Layers: []string{}, Files: []string{},
+			Offsets: s.Offsets.String(), Examples: append([]string{}, p.loaded.Examples()...), Specs: []report.Layer{},
+		}
 		for _, step := range p.loaded.Steps() {
 			d.Plugins = append(d.Plugins, step.Plugin.Name)
 			for _, option := range step.Plugin.Options {
@@ -48,7 +56,7 @@ func (s *server) list(x *exchange) error {
 			}
 		}
 		for _, layer := range p.loaded.Makes() {
-			d.Layers = append(d.Layers, layer.Name)
+			d.Layers, d.Specs = append(d.Layers, layer.Name), append(d.Specs, report.Describe(layer))
 		}
 		descriptions[i] = d
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/offset"
 )
 
 // Options say who may use a server.
@@ -23,8 +25,10 @@ type Options struct {
 	Hosts []string
 	// Certificate, if not nil, turns on HTTPS.
 	Certificate *tls.Certificate
-	Version     string
-	Logger      hclog.Logger
+	// Offsets is what the offsets of the API's documents count.
+	Offsets offset.Unit
+	Version string
+	Logger  hclog.Logger
 }
 
 type server struct {
@@ -79,6 +83,7 @@ func (s *server) routes() http.Handler {
 	route(http.MethodGet, "/{$}", pageFile)
 	route(http.MethodGet, "/page/{file}", pageFile)
 	route(http.MethodPost, "/page/preview", s.withToken(s.preview))
+	route(http.MethodPost, "/page/recount", s.withToken(s.recount))
 	route(http.MethodPost, "/page/table/{name}", s.withToken(s.table))
 	mux.Handle("/", s.handle(func(*exchange) error { return errNoSuchAddress }))
 	return mux

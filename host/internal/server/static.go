@@ -8,6 +8,8 @@ import (
 	"path"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/report"
 )
 
 //go:embed page
@@ -21,9 +23,13 @@ var pageTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
+// pageFile serves the page's own files, and beside them the views that it shares with the report.
 func pageFile(x *exchange) error {
 	name := cmp.Or(x.PathValue("file"), "index.html")
 	body, err := page.ReadFile("page/" + name)
+	if err != nil {
+		body, err = report.Views.ReadFile("views/" + name)
+	}
 	if err != nil {
 		return errNoSuchAddress
 	}

@@ -1,8 +1,7 @@
-// The differences between two results for one text. Scores are left out, since two models never share them.
+// The differences between two results for one text. Evidence, such as a score, is left out, since two models never share it.
 
 import { cells, el, table } from "./dom.js";
-import { attributesOf, layersOf, show, showLink } from "./spans.js";
-import { named, t } from "./words.js";
+import { t } from "./words.js";
 
 const placeOf = (span) => `${span.start}-${span.end}`;
 const linkKey = (link) => `${link.role} ${placeOf(link)}`;
@@ -20,23 +19,25 @@ function index(spans) {
 /** Says what a span has that its counterpart lacks, and adds such links to changed. */
 function particulars(span, other, changed) {
   if (!span) return [];
-  const theirs = new Set(other?.links?.map(linkKey));
-  const links = (span.links ?? []).filter((link) => !theirs.has(linkKey(link)));
+  const theirs = new Set(other?.links.map(linkKey));
+  const links = span.links.filter((link) => !theirs.has(linkKey(link)));
   for (const link of links) changed.add(link);
-  const attributes = attributesOf(span).filter((name) => name !== "score" && JSON.stringify(span[name]) !== JSON.stringify(other?.[name]));
-  return [...attributes.map((name) => `${name}: ${show(span[name])}`), ...links.map(showLink)];
+  const same = [...span.attributes].filter(([name, value]) => JSON.stringify(value) === JSON.stringify(other?.attributes.get(name))).map(([name]) => name);
+  return [...span.layer.particulars(span, [...same, ...span.layer.evidence]), ...links.map((link) => span.layer.showLink(link))];
 }
 
 /** Returns a row for each difference, and the set of the spans and links that differ. A layer that one side lacks is one difference. */
-export function compare(a, b) {
+export function compare(...results) {
   const changed = new Set();
   const rows = [];
-  for (const layer of new Set([...layersOf(a), ...layersOf(b)])) {
-    if (!a[layer] || !b[layer]) {
-      rows.push({ layer, text: "", sides: [a, b].map((doc) => (doc[layer] ? "✓" : t("notMade"))) });
+  for (const name of new Set(results.flatMap(({ layers }) => layers.map(({ name }) => name)))) {
+    const layers = results.map((result) => result.layers.find((layer) => layer.name === name));
+    const title = layers.find(Boolean).title();
+    if (!layers.every(Boolean)) {
+      rows.push({ title, text: "", sides: layers.map((layer) => (layer ? "✓" : t("notMade", title))) });
       continue;
     }
-    const [ours, theirs] = [index(a[layer]), index(b[layer])];
+    const [ours, theirs] = results.map(({ spans }) => index(spans.filter(({ layer }) => layer.name === name)));
     const found = [];
     for (const key of new Set([...ours.keys(), ...theirs.keys()])) {
       const pair = [ours.get(key), theirs.get(key)];
@@ -44,7 +45,7 @@ export function compare(a, b) {
       if (pair.every(Boolean) && !sides.flat().length) continue;
       for (const span of pair) changed.add(span);
       const { start, text } = pair[0] ?? pair[1];
-      found.push({ layer, start, text, sides: sides.map((side, i) => (pair[i] ? side.join(" · ") || "✓" : "—")) });
+      found.push({ title, start, text, sides: sides.map((side, i) => (pair[i] ? side.join(" · ") || "✓" : "—")) });
     }
     for (const row of found.sort((x, y) => x.start - y.start)) rows.push(row);
   }
@@ -52,4 +53,4 @@ export function compare(a, b) {
 }
 
 export const differenceTable = (rows, names) =>
-  table([t("layer"), t("span"), ...names], rows, (row) => el("tr", {}, cells(named("layer", row.layer), el("span.words", { lang: "ja" }, row.text), ...row.sides)), 20);
+  table([t("layer"), t("span"), ...names], rows, (row) => el("tr", {}, cells(row.title, el("span.words", { lang: "ja" }, row.text), ...row.sides)), 20);

@@ -1,7 +1,7 @@
-import { request, setToken } from "./api.js";
-import { $ } from "./dom.js";
-import { startSheetView } from "./sheetview.js";
-import { startTextView } from "./textview.js";
+import { onRefusedToken, reasonOf, request } from "./api.js";
+import { $, tell } from "./dom.js";
+import { hasSheetWork, offerSheetPipelines, startSheetView } from "./sheetview.js";
+import { hasTypedText, offerTextPipelines, startTextView } from "./textview.js";
 import { switchLanguage, t, translate } from "./words.js";
 
 const tabs = [$("text-tab"), $("sheet-tab")];
@@ -26,29 +26,51 @@ function startTabs() {
   showTab(tabs[0]);
 }
 
+let started = false;
+
+/** Asks the server for its pipelines, which may be others after a restart. */
 async function connect() {
   let pipelines;
   try {
     pipelines = await (await request("v1/pipelines")).json();
   } catch (error) {
-    const needsToken = error.status === 401;
-    $("trouble").textContent = needsToken ? t("wrongToken") : error.message;
-    $("trouble").hidden = needsToken && !$("token").value;
-    $("token-form").hidden &&= !needsToken;
-    $("token").focus();
-    return;
+    return tell($("trouble"), reasonOf(error), true);
   }
-  $("trouble").hidden = $("token-form").hidden = true;
+  offerTextPipelines(pipelines);
+  offerSheetPipelines(pipelines);
+  if (started) return;
+  started = true;
   startTabs();
-  startTextView(pipelines);
-  startSheetView(pipelines, () => showTab($("sheet-tab")));
+  startTextView();
+  startSheetView(() => showTab($("sheet-tab")));
+}
+
+let asking = null;
+
+/** Waits for the user's token, and leaves all else on the page as it is. Requests that are refused meanwhile share the answer. */
+function askForToken(why) {
+  const dialog = $("token-dialog");
+  tell($("token-trouble"), why ? () => t(why) : null, Boolean(why));
+  return (asking ??= new Promise((answer) => {
+    if (why !== "wrongToken") $("token").value = "";
+    // A request cannot go on without an answer, so Escape does not dismiss the question.
+    dialog.onclose = () => asking && !dialog.open && dialog.showModal();
+    dialog.onsubmit = (event) => {
+      event.preventDefault();
+      asking = null;
+      dialog.close();
+      answer($("token").value);
+      if (started) setTimeout(connect);
+    };
+    dialog.showModal();
+  }));
 }
 
 translate();
-$("language").addEventListener("click", switchLanguage);
-$("token-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  setToken($("token").value);
-  connect();
+for (const id of ["language", "token-language"]) $(id).addEventListener("click", switchLanguage);
+onRefusedToken(askForToken);
+// Nothing is stored, so leaving the page loses whatever is on it.
+addEventListener("beforeunload", (event) => {
+  if (hasSheetWork() || hasTypedText()) event.preventDefault();
 });
 connect();

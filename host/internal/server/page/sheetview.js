@@ -1,19 +1,25 @@
-// The spreadsheet job: a file, its columns chosen over a preview, and the analysis with its progress.
+// The spreadsheet view: a file, and its columns chosen over a preview. job.js analyses it.
 
-import { eachLine, request } from "./api.js";
+import { reasonOf, request } from "./api.js";
 import { $, el, fill, offer, tell } from "./dom.js";
-import { Report } from "./report.js";
-import { named, t } from "./words.js";
+import { Job } from "./job.js";
+import { Layer } from "./layers.js";
+import { t } from "./words.js";
 
 const largestUpload = 256 << 20;
+// The choices of header row that are no row.
+const noHeader = "-1";
+const furtherDown = "more";
 
 let pipelines;
 let file = null; // its name, and its bytes as they were when it was chosen
 let preview = null; // the server's, or {error}
-let report = null;
+let job = null;
 let underWay = new AbortController();
 
-/** Ends whatever is under way, and returns the signal of what starts now. */
+export const hasSheetWork = () => job !== null;
+
+/** Ends whatever is being read, and returns the signal of what starts now. */
 function restart() {
   underWay.abort();
   underWay = new AbortController();
@@ -21,82 +27,106 @@ function restart() {
 }
 
 const field = (id) => $(id).closest("label");
+const complain = (key) => tell($("sheet-status"), () => t(key), true);
 const headerIndex = () => Number($("header-row").value);
 const sheet = () => preview.sheets[$("sheet").value] ?? { rows: [] };
 // A note of many lines is one row, so the lines of a CSV file are not the rows that Excel shows.
 const rowLabel = (i) => String(sheet().name ? sheet().rows[i].line : i + 1);
-const headerCells = () => sheet().rows[headerIndex()].cells;
+const headerCells = () => sheet().rows[headerIndex()]?.cells.map((cell) => cell.trim()) ?? [];
+const columnCount = () => sheet().rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+const letters = (column) => (column < 26 ? "" : letters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
 const reading = () => ({ file: file.name, encoding: $("encoding").value });
+const isGiven = () => Boolean(preview?.own) && $("given").checked;
 
-function forgetReport() {
-  report = null;
-  fill($("report"));
-  tell($("sheet-status"), "");
+/** Takes away the results, unless they have corrections that the user would rather keep. */
+function dropJob() {
+  if (job?.unsaved && !confirm(t("dropCorrections"))) return false;
+  job?.end();
+  job = null;
+  tell($("sheet-status"), null);
+  return true;
 }
 
 async function choose(files) {
-  if (!files.length) return;
+  if (!files.length || !dropJob()) return;
   const signal = restart();
-  forgetReport();
   file = preview = null;
   $("sheet-form").hidden = true;
   $("file-name").dataset.t = "dropFile";
   $("file-name").textContent = t("dropFile");
-  if (files.length > 1) return tell($("sheet-status"), t("oneFile"), true);
+  if (files.length > 1) return complain("oneFile");
   const [chosen] = files;
-  if (chosen.size > largestUpload) return tell($("sheet-status"), t("tooLarge"), true);
+  if (chosen.size > largestUpload) return complain("tooLarge");
   // A copy, because a browser refuses to read a file again once Excel has saved it.
   const bytes = await chosen.arrayBuffer().catch(() => null);
   if (signal.aborted) return;
-  if (!bytes) return tell($("sheet-status"), t("unreadable"), true);
+  if (!bytes) return complain("unreadable");
   file = { name: chosen.name, bytes };
   delete $("file-name").dataset.t;
   $("file-name").textContent = file.name;
   $("encoding").value = "";
-  await loadPreview();
+  await showFile();
 }
 
-async function loadPreview() {
+/** Gets at least that many rows of each sheet, and reports whether they are still wanted. */
+async function loadPreview(rows) {
   const signal = restart();
-  forgetReport();
   $("start").disabled = true;
-  tell($("sheet-status"), t("reading"));
-  const loaded = await request(`page/preview?${new URLSearchParams(reading())}`, { body: file.bytes, signal })
+  tell($("sheet-status"), () => t("reading"));
+  const loaded = await request(`page/preview?${new URLSearchParams({ ...reading(), rows })}`, { body: file.bytes, signal })
     .then((response) => response.json()).catch((error) => ({ error, sheets: [] }));
-  if (signal.aborted) return;
+  if (signal.aborted) return false;
   preview = loaded;
-  tell($("sheet-status"), "");
-  const totals = preview.sheets.map(({ total }) => total);
-  offer($("sheet"), preview.sheets.map(({ name }, i) => [i, name]), totals.indexOf(Math.max(...totals)));
-  field("sheet").hidden = field("all-sheets").hidden = totals.length < 2;
-  field("encoding").hidden = Boolean(sheet().name);
+  tell($("sheet-status"), null);
+  return true;
+}
+
+async function showFile() {
+  if (!(await loadPreview(100))) return;
+  offer($("sheet"), preview.sheets.map(({ name }, i) => [i, name]), preview.likeliest);
+  field("sheet").hidden = field("all-sheets").hidden = preview.sheets.length < 2;
+  field("encoding").hidden = Boolean(sheet().name) || Boolean(preview.error && preview.error.cause !== "encoding" && !$("encoding").value);
+  $("reading-choices").hidden = Boolean(preview.own);
   $("sheet-form").hidden = false;
-  suggestHeader();
+  offerLayers();
+  suggestLayout();
 }
 
-function suggestHeader() {
-  const { rows } = sheet();
-  const usable = rows.length > 0;
-  for (const id of ["header-row", "text-column", "id-column"]) field(id).hidden = !usable;
-  $("start").disabled = !usable;
-  if (!usable) return drawPreview();
-  // A title above the table fills fewer cells than the header does.
-  const filled = rows.map((row) => row.cells.filter((cell) => cell.trim()).length);
-  const widest = Math.max(...filled);
-  offer($("header-row"), rows.map((_, i) => [i, rowLabel(i)]), filled.findIndex((n) => n >= Math.min(widest, Math.max(2, 0.75 * widest))));
-  suggestColumns();
+function suggestLayout() {
+  offerHeaders(sheet().header);
+  offerColumns(sheet().text, suggestedID(sheet().text));
 }
 
-/** Suggests the column with the most Japanese in it as the text, and one that is called an id as the id. */
-function suggestColumns() {
+function offerHeaders(chosen) {
+  const { rows, total } = sheet();
+  for (const id of ["header-row", "text-column", "id-column"]) field(id).hidden = !rows.length;
+  $("start").disabled = !rows.length;
+  const start = ({ cells }) => cells.filter((cell) => cell.trim()).join(" | ").match(/^[^]{0,24}/u)[0];
+  const options = rows.map((row, i) => [i, `${rowLabel(i)}: ${start(row)}`]);
+  offer($("header-row"), [[noHeader, t("noHeader")], ...options, ...(rows.length < total ? [[furtherDown, t("furtherDown")]] : [])], chosen);
+}
+
+async function changeHeader() {
+  if ($("header-row").value === furtherDown) {
+    const seen = sheet().rows.length;
+    if (!(await loadPreview(5 * seen))) return;
+    offerHeaders(Math.min(seen, sheet().rows.length - 1));
+  }
+  offerColumns($("text-column").value, suggestedID(Number($("text-column").value)));
+}
+
+/** Returns a column that is called an id, and of several the first with no value twice. */
+function suggestedID(text) {
+  const named = headerCells().flatMap((cell, i) => (i !== text && /id$|^no\.?$|番号/i.test(cell.normalize("NFKC")) ? [i] : []));
   const below = sheet().rows.slice(headerIndex() + 1);
-  const amounts = headerCells().map((_, i) => below.map((row) => row.cells[i] ?? "").join("").replace(/[ -~]/g, "").length);
-  const text = amounts.indexOf(Math.max(...amounts));
-  offerColumns(text, headerCells().findIndex((cell, i) => i !== text && /id$|^no\.?$|番号/i.test(cell.normalize("NFKC").trim())));
+  return named.find((i) => new Set(below.map(({ cells }) => cells[i])).size === below.length) ?? named[0];
 }
 
 function offerColumns(text, id) {
-  const options = headerCells().map((cell, i) => [i, cell]).filter(([, cell]) => cell.trim());
+  const names = headerCells();
+  const repeats = (name) => names.indexOf(name) !== names.lastIndexOf(name);
+  const label = (i) => (!names[i] ? t("column", letters(i)) : repeats(names[i]) ? `${names[i]} (${letters(i)})` : names[i]);
+  const options = Array.from({ length: columnCount() }, (_, i) => [i, label(i)]);
   offer($("text-column"), options, text);
   offer($("id-column"), [["", t("rowNumber")], ...options], id);
   drawPreview();
@@ -108,129 +138,87 @@ function drawPreview() {
     const onclick = () => {
       $("encoding").value = "cp932";
       $("encoding").focus();
-      loadPreview();
+      showFile();
     };
     return fill($("preview"), warning(t("wrongEncoding"), el("button", { type: "button", onclick }, t("readAsShiftJIS"))));
   }
+  if (preview.own) return fill($("preview"), el("p", {}, t("ownWorkbook")));
   const { rows, total } = sheet();
-  if (!rows.length) return fill($("preview"), warning(preview.error?.message ?? t("emptySheet")));
-  const columns = Array.from({ length: Math.max(...rows.map((row) => row.cells.length)) }, (_, i) => String(i));
+  if (!rows.length) return fill($("preview"), warning(preview.error ? reasonOf(preview.error)() : t("emptySheet")));
+  const header = headerIndex();
+  const columns = Array.from({ length: columnCount() }, (_, i) => String(i));
   const roleOf = (column) => (column === $("text-column").value ? "text" : column === $("id-column").value ? "id" : "");
   const row = ({ cells }, i) =>
-    el(`tr.${i < headerIndex() ? "above" : ""}`, {}, el("td.muted", {}, rowLabel(i)),
-      columns.map((column) => el(`${i === headerIndex() ? "th" : "td"}.${i >= headerIndex() ? roleOf(column) : ""}`, {}, cells[column])));
+    el(`tr.${i < header ? "above" : ""}`, {}, el("td.muted", {}, rowLabel(i)),
+      columns.map((column) => el(`${i === header ? "th" : "td"}.${i >= header ? roleOf(column) : ""}`, {}, cells[column])));
   fill($("preview"),
     preview.undecoded > 0 && warning(t("undecoded", preview.undecoded)),
-    el("div.scroll", { tabindex: 0 }, el("table.preview", { lang: "ja" }, rows.slice(0, headerIndex() + 6).map(row))),
-    el("p.muted", {}, t("previewOf", total)));
+    el("div.scroll", { tabindex: 0 }, el("table.preview", { lang: "ja" }, rows.slice(0, header + 6).map(row).slice(Math.max(0, header - 3)))),
+    el("p.muted", {}, t("previewOf", total - header - 1)));
 }
 
 function offerLayers() {
-  const { layers, files } = pipelines.find(({ name }) => name === $("sheet-pipeline").value);
-  offer($("layer"), layers.map((layer) => [layer, named("layer", layer)]), $("layer").value, "findings", layers.at(-1));
-  field("layer").hidden = layers.length < 2;
-  $("dictionary").textContent = files.length ? t("dictionary", files.join(", ")) : layers.includes("findings") ? t("noDictionary") : "";
+  const { specs, files } = pipelines.find(({ name }) => name === $("sheet-pipeline").value);
+  offer($("layer"), [["", t("usualLayers")], ...specs.map((spec) => [spec.name, new Layer(spec).title()])], $("layer").value);
+  field("given").hidden = !preview?.own;
+  field("sheet-pipeline").hidden = isGiven();
+  field("layer").hidden = specs.length < 2 || isGiven();
+  $("dictionary").textContent = files.length && !isGiven() ? t("dictionary", files.join(", ")) : "";
 }
 
-/** Analyses the file, and gives each document to take. Returns the table in that format, or null after saying why there is none. */
-async function analyseFile(to, take) {
-  const signal = restart();
-  const column = (id) => ($(id).value === "" ? "" : headerCells()[$(id).value]);
-  const all = $("all-sheets").checked;
-  const query = new URLSearchParams({
-    ...reading(), sheet: all ? "" : sheet().name, text: column("text-column"), id: column("id-column"), layer: $("layer").value, to,
-  });
-  const rows = (all ? preview.sheets : [sheet()]).reduce((sum, { total }) => sum + total, 0);
-  const pieces = [];
-  let done = 0;
-  let end = { error: t("cutShort") };
-  const showProgress = () => {
-    $("progress").value = done / rows;
-    $("progress-text").textContent = t("progressOf", Math.floor((100 * done) / rows), done);
+/** Returns what the server needs to read the file as the preview shows it. */
+function readingQuery() {
+  if (preview.own) return reading();
+  const names = headerCells();
+  // Other sheets may have the column in another place, so a name is better wherever it is whole and leaves no doubt.
+  const column = (i) => {
+    const fold = (name) => name.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
+    const isClear = names[i] && names[i].length < 50 && names.filter((name) => fold(name) === fold(names[i])).length === 1;
+    return isClear ? names[i] : `column ${letters(Number(i))}`;
   };
-  const setRunning = (running) => {
-    $("running").hidden = !running;
-    $("sheet-choices").disabled = $("report").inert = running;
+  const text = column($("text-column").value);
+  return {
+    ...reading(), text, id: $("id-column").value && column($("id-column").value),
+    sheet: $("all-sheets").checked && names.includes(text) ? "" : sheet().name,
+    header: headerIndex() < 0 ? "none" : sheet().rows[headerIndex()].line,
   };
-  const ticker = setInterval(showProgress, 200);
-  showProgress();
-  setRunning(true);
-  $("cancel").focus();
-  tell($("sheet-status"), t("analysing"));
-  try {
-    const response = await request(`page/table/${encodeURIComponent($("sheet-pipeline").value)}?${query}`, { body: file.bytes, signal });
-    await eachLine(response, (event) => {
-      if (event.document) {
-        done++;
-        take(event.document);
-      } else if ("file" in event) {
-        pieces.push(decode(event.file));
-      } else {
-        end = event;
-      }
-    });
-  } catch (error) {
-    if (error.status) end = { error: error.message };
-  }
-  clearInterval(ticker);
-  setRunning(false);
-  if (signal.aborted) return null;
-  tell($("sheet-status"), end.error ?? t("finished"), Boolean(end.error));
-  return end.error ? null : { table: new Blob(pieces), notes: end.notes };
-}
-
-function decode(base64) {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
 }
 
 async function start() {
-  forgetReport();
-  const layer = $("layer").value;
-  const tables = {};
-  // The first run makes the workbook. Few want the CSV as well, so it takes a run of its own.
-  async function download(to) {
-    tables[to] ??= (await analyseFile(to, () => {}))?.table;
-    if (!tables[to]) return;
-    const href = URL.createObjectURL(tables[to]);
-    el("a", { href, download: `${file.name.replace(/\.\w+(\.gz)?$/i, "")}-${layer}.${to}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-    $(`download-${to}`).focus();
-  }
-  const growing = new Report(layer, download);
-  const outcome = await analyseFile("xlsx", (doc) => growing.add(doc));
-  if (!outcome) return $("start").focus();
-  tables.xlsx = outcome.table;
-  report = Object.assign(growing, { remarks: outcome.notes });
-  fill($("report"), report.draw());
-  $("download-xlsx").focus({ preventScroll: true });
-  $("report").scrollIntoView();
+  if (!dropJob()) return;
+  const query = { ...readingQuery(), ...(isGiven() ? { given: "" } : { layer: $("layer").value }) };
+  const rows = (query.sheet || preview.own ? [sheet()] : preview.sheets).reduce((sum, { total }) => sum + total, 0);
+  const started = (job = new Job(file, pipelines.find(({ name }) => name === $("sheet-pipeline").value), query, rows));
+  if ((await started.start()) || job !== started) return;
+  job = null;
+  $("start").focus();
 }
 
-export function startSheetView(served, show) {
+export function offerSheetPipelines(served) {
   pipelines = served;
-  const clinical = pipelines.find(({ layers }) => layers.includes("findings"));
-  offer($("sheet-pipeline"), pipelines.map(({ name }) => [name, name]), "clinical", clinical?.name);
+  // The best pipeline for a table makes only layers that mark the text, and the most of them.
+  const marks = ({ specs }) => specs.filter(({ schema }) => !schema.kind).length;
+  const merit = (pipeline) => marks(pipeline) + (marks(pipeline) === pipeline.specs.length ? 1000 : 0);
+  const best = pipelines.reduce((a, b) => (merit(b) > merit(a) ? b : a));
+  offer($("sheet-pipeline"), pipelines.map(({ name }) => [name, name]), $("sheet-pipeline").value, best.name);
   offerLayers();
+}
 
+export function startSheetView(show) {
   const changes = {
-    encoding: loadPreview, sheet: suggestHeader, "header-row": suggestColumns, "text-column": drawPreview, "id-column": drawPreview,
-    "sheet-pipeline": offerLayers,
+    encoding: showFile, sheet: suggestLayout, "header-row": changeHeader, "text-column": drawPreview, "id-column": drawPreview,
+    "sheet-pipeline": offerLayers, given: offerLayers,
   };
   $("sheet-form").addEventListener("change", ({ target }) => {
-    forgetReport();
+    // Corrections stay on the page until Start asks about them.
+    if (!job?.unsaved) dropJob();
     changes[target.id]?.();
   });
   $("sheet-form").addEventListener("submit", (event) => {
     event.preventDefault();
     start();
   });
-  $("cancel").addEventListener("click", () => {
-    restart();
-    tell($("sheet-status"), t("cancelled"));
-  });
+  $("cancel").addEventListener("click", () => job.cancel());
   $("file").addEventListener("change", ({ target }) => {
     choose([...target.files]);
     target.value = ""; // so that the same file, mended, can be chosen again
@@ -248,10 +236,10 @@ export function startSheetView(served, show) {
   }
   document.addEventListener("translated", () => {
     offerLayers();
-    if (preview && sheet().rows.length) offerColumns($("text-column").value, $("id-column").value);
-    else if (preview) drawPreview();
-    if (!report) return;
-    tell($("sheet-status"), t("finished"));
-    fill($("report"), report.draw());
+    if (preview) {
+      offerHeaders($("header-row").value);
+      offerColumns($("text-column").value, $("id-column").value);
+    }
+    job?.draw();
   });
 }

@@ -1,57 +1,52 @@
 // The view for typed text: one pipeline's result, or two side by side.
 
-import { analyse } from "./api.js";
-import { wordsLayer } from "./arcs.js";
+import { readAnalysis } from "./analysis.js";
+import { analyse, reasonOf } from "./api.js";
+import { detailsCard, layerCards } from "./cards.js";
 import { compare, differenceTable } from "./compare.js";
-import { $, el, fill, folded, offer, tell } from "./dom.js";
-import { findingsLayer } from "./findings.js";
-import { anyLayer, layersOf, spanTable } from "./spans.js";
-import { named, t } from "./words.js";
+import { $, el, fill, offer, tell } from "./dom.js";
+import { cautionsOf } from "./layers.js";
+import { t } from "./words.js";
 
-const examples = [
-  "患者は昨夜から頭痛を訴え、鎮痛薬を飲んで寝た。発熱はない。肺炎の可能性は否定できない。",
-  "太郎は図書館で本を借りて、花子に貸した。",
-  "既往歴：高血圧、糖尿病。父が胃癌。\n嘔気（－）、腹痛（＋）。転倒リスクあり。",
-];
+// For a pipeline that has no examples of its own.
+const plainExample = "太郎は図書館で本を借りて、花子に貸した。";
 
 // A longer text waits for the button, lest every key start an analysis of seconds.
 const longestLive = 20000;
 
+let pipelines = [];
 let shown = null;
 let underWay = new AbortController();
+// The example that is in the box, and the user's own text that it took the place of.
+let example = "";
+let setAside = "";
 
-/** Returns the parts of the view, each with a title and a function that draws it for a document that has it. */
-function partsOf(docs, changed) {
-  const layers = new Set(docs.flatMap(layersOf));
-  const amongWords = layers.has("tokens") ? ["tokens", "sentences", "phrases", "predicates"] : [];
-  const part = (layer, title, draw) => ({ layer, title, draw });
-  return [
-    part("findings", named("layer", "findings"), (doc) => findingsLayer(doc, changed)),
-    part("tokens", layers.has("predicates") ? t("wordsAndArguments") : named("layer", "tokens"), (doc) => wordsLayer(doc, changed)),
-    ...[...layers].filter((layer) => layer !== "findings" && !amongWords.includes(layer))
-      .map((layer) => part(layer, named("layer", layer), (doc) => anyLayer(doc, layer, changed))),
-  ].filter(({ layer }) => layers.has(layer));
-}
+export const hasTypedText = () => Boolean(setAside.trim() || ($("text").value !== example && $("text").value.trim()));
 
-const details = (doc, changed) => [
-  layersOf(doc).map((layer) => folded(`${named("layer", layer)} (${doc[layer].length})`, () => spanTable(doc[layer], changed))),
-  folded("JSON", () => el("pre", { tabindex: 0 }, JSON.stringify(doc, null, 2))),
-];
+const pipelineNamed = (name) => pipelines.find((pipeline) => pipeline.name === name);
 
 function draw() {
   if (!shown) return fill($("analysis"));
-  const { docs, names } = shown;
-  const comparing = docs.length > 1;
-  const { rows, changed } = comparing ? compare(...docs) : { rows: [], changed: new Set() };
-  const card = (title, layer, side) =>
-    el("section.card", { "data-layer": layer }, el("h2", {}, title),
-      el("div.sides", {}, docs.map((doc, i) => el("div.side", {}, comparing && el("h3", {}, names[i]), side(doc)))));
+  const { rows, changed } = shown.length > 1 ? compare(...shown) : { rows: [], changed: new Set() };
   fill($("analysis"),
-    partsOf(docs, changed).map(({ layer, title, draw }) => card(title, layer, (doc) => (doc[layer] ? draw(doc) : el("p.muted.differs", {}, t("notMade"))))),
-    rows.length > 0 && el("section.card", { id: "differences" }, el("h2", {}, t("differences")), differenceTable(rows, names)),
-    card(t("allLayers"), null, (doc) => details(doc, changed)));
-  const verdict = rows.length ? t("different", rows.length) : t("same");
-  tell($("text-status"), comparing ? verdict : t("analysed", Array.from(docs[0].text).length));
+    layerCards(shown, changed),
+    rows.length > 0 && el("section.card", { id: "differences" }, el("h2", {}, t("differences")), differenceTable(rows, shown.map(({ name }) => name))),
+    detailsCard(shown, changed),
+    el("p.caution", {}, cautionsOf(shown.flatMap(({ layers }) => layers)).join(" ")));
+  return rows.length;
+}
+
+/** Greys out the result, which is no longer that of the text and pipeline above it, or shows it as current again. */
+function setStale(stale) {
+  $("analysis").classList.toggle("stale", stale);
+  $("analysis").setAttribute("aria-busy", stale);
+  $("analysis").inert = stale;
+}
+
+function outdate() {
+  underWay.abort();
+  setStale(true);
+  tell($("text-status"), () => t("analysing"));
 }
 
 /** Takes away the result, and any on its way, since it is of another text or pipeline. */
@@ -59,53 +54,96 @@ function clear(message, isError) {
   underWay.abort();
   shown = null;
   draw();
+  setStale(false);
   tell($("text-status"), message, isError);
 }
 
 async function run() {
   const text = $("text").value;
-  if (!text.trim()) return clear("");
-  underWay.abort();
+  if (!text.trim()) return clear(null);
+  outdate();
   const { signal } = (underWay = new AbortController());
-  const names = [$("pipeline").value, $("rival").value].filter(Boolean);
-  tell($("text-status"), t("analysing"));
+  const chosen = [$("pipeline").value, $("rival").value].filter(Boolean).map(pipelineNamed);
+  let replies;
   try {
-    const docs = await Promise.all(names.map((name) => analyse(name, text, signal)));
-    if (signal.aborted) return;
-    shown = { docs, names };
-    draw();
+    replies = await Promise.all(chosen.map(({ name }) => analyse(name, text, signal)));
   } catch (error) {
-    if (!signal.aborted) clear(error.message, true);
+    if (!signal.aborted) clear(reasonOf(error), true);
+    return;
   }
+  if (signal.aborted) return;
+  shown = chosen.map((pipeline, i) => ({ ...readAnalysis(replies[i], pipeline), name: pipeline.name }));
+  const differences = draw();
+  setStale(false);
+  tell($("text-status"), () => (chosen.length === 1 ? t("analysed", Array.from(text).length) : t(differences ? "different" : "same", differences)));
 }
 
-export function startTextView(pipelines) {
-  const options = pipelines.map(({ name }) => [name, name]);
-  const offerRivals = () => offer($("rival"), [["", t("none")], ...options], $("rival").value);
-  offer($("pipeline"), options, "full");
-  offerRivals();
+/** Puts text in the box as typing would, so that the browser's own undo works too. */
+function replaceText(text, button) {
+  $("text").focus();
+  $("text").select();
+  if (!document.execCommand("insertText", false, text)) $("text").value = text;
+  button.focus();
+}
 
+function showExample() {
+  const { examples } = pipelineNamed($("pipeline").value);
+  if ($("text").value !== example && $("text").value.trim()) {
+    // An example that was edited must not push out what it replaced.
+    setAside = [setAside, $("text").value].filter(Boolean).join("\n");
+  }
+  example = examples[(examples.indexOf(example) + 1) % examples.length] ?? plainExample;
+  $("restore").hidden = !setAside;
+  replaceText(example, $("example"));
+  example = $("text").value;
+}
+
+function restoreText() {
+  replaceText([setAside, $("text").value !== example && $("text").value].filter(Boolean).join("\n"), $("text"));
+  setAside = "";
+  $("restore").hidden = true;
+}
+
+const offerRivals = () => offer($("rival"), [["", t("none")], ...pipelines.map(({ name }) => [name, name])], $("rival").value);
+
+export function offerTextPipelines(served) {
+  const changed = pipelines.length > 0 && JSON.stringify(served) !== JSON.stringify(pipelines);
+  pipelines = served;
+  const fullest = pipelines.reduce((best, pipeline) => (pipeline.specs.length > best.specs.length ? pipeline : best));
+  offer($("pipeline"), pipelines.map(({ name }) => [name, name]), $("pipeline").value, fullest.name);
+  offerRivals();
+  if (changed) run();
+}
+
+export function startTextView() {
   let pause;
   const typed = (event) => {
     clearTimeout(pause);
-    if (event.isComposing) return;
-    if ($("text").value.length > longestLive) clear(t("longText"));
-    else pause = setTimeout(run, 250);
+    if ($("text").value === setAside) [setAside, $("restore").hidden] = ["", true];
+    if ($("text").value.length > longestLive) return clear(() => t("longText"));
+    outdate();
+    if (!event.isComposing) pause = setTimeout(run, 250);
+  };
+  const runNow = () => {
+    clearTimeout(pause);
+    run();
   };
   $("text").addEventListener("input", typed);
   $("text").addEventListener("compositionend", typed);
   $("text").addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) runNow();
   });
   $("text-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    run();
+    runNow();
   });
-  for (const id of ["pipeline", "rival"]) $(id).addEventListener("change", run);
-  $("example").addEventListener("click", () => {
-    $("text").value = examples[(examples.indexOf($("text").value) + 1) % examples.length];
-    run();
-  });
+  for (const id of ["pipeline", "rival"]) $(id).addEventListener("change", runNow);
+  for (const [id, replace] of [["example", showExample], ["restore", restoreText]]) {
+    $(id).addEventListener("click", () => {
+      replace();
+      runNow();
+    });
+  }
   document.addEventListener("translated", () => {
     offerRivals();
     draw();

@@ -1,3 +1,4 @@
 description: Marks each character
+examples: [熱]
 steps:
   - plugin: fake

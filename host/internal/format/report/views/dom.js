@@ -33,23 +33,23 @@ export function offer(select, options, ...wanted) {
 }
 
 /** Fills parent with the first of the items, and returns a button that adds the next. */
-export function paged(parent, items, render, size) {
+export function paged(parent, items, render, size, first = size) {
   let shown = 0;
-  const more = el("button.more", { type: "button", onclick: add });
-  function add() {
-    parent.append(...items.slice(shown, shown + size).map(render));
-    shown += size;
+  const more = el("button.more", { type: "button", onclick: () => add(size) });
+  function add(count) {
+    for (const item of items.slice(shown, shown + count)) parent.append(render(item));
+    shown += count;
     more.hidden = shown >= items.length;
     more.textContent = t("showMore", items.length - shown);
   }
-  add();
+  add(Math.max(first, size));
   return more;
 }
 
 /** Makes a table that shows its rows a page at a time. */
-export function table(headings, items, row, size = 50) {
+export function table(headings, items, row, size = 50, first = size) {
   const body = el("tbody");
-  const more = paged(body, items, row, size);
+  const more = paged(body, items, row, size, first);
   const head = el("thead", {}, el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading))));
   return [el("div.scroll", { tabindex: 0 }, el("table", {}, head, body)), more];
 }
@@ -63,8 +63,47 @@ export function folded(summary, build) {
   return details;
 }
 
-/** Shows news in a status line. */
-export function tell(node, message, isError = false) {
-  node.textContent = message;
-  node.classList.toggle("error", isError);
+/** Makes a labelled select, which calls choose with the value that is picked. */
+export function picker(id, label, options, value, choose) {
+  const select = el("select", { id, onchange: () => choose(select.value) });
+  offer(select, options, value);
+  return el("label", {}, el("span", {}, label), select);
 }
+
+/** Makes a labelled search box, which calls search with its text. */
+export function searchBox(id, label, value, search) {
+  const input = el("input", { id, value, type: "search", placeholder: label, "aria-label": label, spellcheck: "false", autocomplete: "off" });
+  input.addEventListener("input", () => search(input.value));
+  return input;
+}
+
+/** Makes buttons of which one is pressed. Each option is [value, label]. */
+export const switcher = (id, options, chosen, choose) =>
+  el("div.switcher", { id }, options.map(([value, label], i) =>
+    el("button", { type: "button", id: `${id}-${i}`, "aria-pressed": value === chosen, onclick: () => choose(value) }, label)));
+
+/** Runs redraw, and gives the keyboard back to the element that takes the place of the one that had it. */
+export function keepingFocus(redraw) {
+  const id = document.activeElement?.id;
+  redraw();
+  if (id) $(id)?.focus({ preventScroll: true });
+}
+
+/** Hands the browser a file to save. */
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+const news = new Map();
+
+/** Shows news in a status line. The message is a function, so that it can be said again in the other language; null clears it. */
+export function tell(node, message, isError = false) {
+  news.set(node, message);
+  fill(node, message?.()).classList.toggle("error", isError);
+}
+
+document.addEventListener("translated", () => {
+  for (const [node, message] of news) fill(node, message?.());
+});
