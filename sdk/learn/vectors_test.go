@@ -52,3 +52,16 @@ func TestSavedParamsComeBackClose(t *testing.T) {
 		}
 	}
 }
+
+func TestAliasFillsOnlyTheGaps(t *testing.T) {
+	v, err := readVectors(t, "林檎 1 0\n柿 0 1\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	v.Alias(map[string][]string{"りんご": {"リンゴ", "林檎"}, "柿": {"林檎"}, "なし": {"梨"}})
+	for word, want := range map[string]int{"りんご": 0, "林檎": 0, "柿": 1, "なし": -1} {
+		if got := v.Find(String(word)); got != want {
+			t.Errorf("%s has row %d, want %d", word, got, want)
+		}
+	}
+}

@@ -75,6 +75,13 @@ func (e Embedding) Lookup(t *Tape, ids []int) *Matrix {
 // Sum returns a matrix of that many rows, each a weighted sum of the table's. The terms must not change while the tape lasts.
 func (e Embedding) Sum(t *Tape, rows int, terms []Term) *Matrix {
 	y := t.Zeros(rows, e.cols)
+	e.AddSum(t, y, terms)
+	return y
+}
+
+// AddSum adds Sum to y in place, on the terms of [Tape.AddGathered].
+func (e Embedding) AddSum(t *Tape, y *Matrix, terms []Term) {
+	mustFit(y.Cols == e.cols)
 	for _, term := range terms {
 		kernel.AddScaled(y.Row(int(term.To)), e.Row(int(term.From)), term.Weight)
 	}
@@ -83,5 +90,4 @@ func (e Embedding) Sum(t *Tape, rows int, terms []Term) *Matrix {
 			t.rowGrads = append(t.rowGrads, rowGrad{e.Param, int(term.From), term.Weight, y.GradRow(int(term.To))})
 		}
 	})
-	return y
 }

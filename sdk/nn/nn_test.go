@@ -228,3 +228,16 @@ func TestLearningAndPredictingRunAlike(t *testing.T) {
 		})
 	}
 }
+
+func TestBidirectionalIsItsTwoLayersSideBySide(t *testing.T) {
+	ps, tape := nn.NewParams(1), nn.NewTape()
+	defer tape.Release()
+	b, lengths := nn.Bidirectional{Forward: ps.LSTM("f", 3, 4), Backward: ps.GRU("b", 3, 2).Recurrent}, []int{2, 0, 3}
+	x := ps.Embedding("x", 5, 3, 1).Lookup(tape, []int{0, 1, 2, 3, 4})
+	want := tape.Concat(b.Forward.Run(tape, x, lengths, nn.Forward), b.Backward.Run(tape, x, lengths, nn.Backward))
+	projected := map[nn.Direction]*nn.Matrix{nn.Forward: b.Forward.Input.Apply(tape, x), nn.Backward: b.Backward.Input.Apply(tape, x)}
+	lookedUp := b.Predict(tape, x.Rows, lengths, func(row int, d nn.Direction) []float32 { return projected[d].Row(row) })
+	if got := b.Run(tape, x, lengths); !slices.Equal(got.Data, want.Data) || !slices.Equal(lookedUp.Data, want.Data) {
+		t.Errorf("got %v and %v, want %v", got.Data, lookedUp.Data, want.Data)
+	}
+}

@@ -20,13 +20,11 @@ func (t *Tape) Gather(x *Matrix, rows []int) *Matrix {
 	return y
 }
 
-// GatherFunc returns a matrix whose row i is the first values of row(i), such as a cache holds. No gradient flows back.
-func (t *Tape) GatherFunc(rows, cols int, row func(i int) []float32) *Matrix {
-	y := t.unset(rows, cols)
-	for i := range rows {
-		copy(y.Row(i), row(i)[:cols])
-	}
-	return y
+// Accumulate adds x to y in place, on the terms of AddGathered.
+func (t *Tape) Accumulate(y, x *Matrix) {
+	mustFit(y.Rows == x.Rows && y.Cols == x.Cols)
+	kernel.Add(y.Data, x.Data)
+	t.OnBackward(func() { kernel.Add(x.Grad, y.Grad) })
 }
 
 // AddGathered adds Gather(x, rows) to y in place. y comes from a product, a sum or an

@@ -93,7 +93,7 @@ func (r Recurrent) RunProjected(t *Tape, x *Matrix, lengths []int, direction Dir
 func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 	mustFit(len(s.rows) == x.Rows && x.Cols == r.state.cols)
 	if !t.Learning() {
-		r.predict(t, x, y, s)
+		r.predict(t, x.Row, y, 0, s)
 		return
 	}
 	u := r.unroll(t, s)
@@ -119,19 +119,20 @@ func (r Recurrent) run(t *Tape, x, y *Matrix, s schedule) {
 	t.OnBackward(func() { r.backward(t, u, x, y) })
 }
 
-// predict keeps only the last state of each sequence, and changes it in place.
-func (r Recurrent) predict(t *Tape, x, y *Matrix, s schedule) {
-	h, c, gates := t.Zeros(s.sequences(), y.Cols), t.Zeros(s.sequences(), y.Cols), t.Zeros(s.sequences(), x.Cols)
+// predict keeps only the last state of each sequence, and changes it in place. It writes its output into y from a column on.
+func (r Recurrent) predict(t *Tape, projected func(row int) []float32, y *Matrix, column int, s schedule) {
+	width := r.state.rows
+	h, c, gates := t.Zeros(s.sequences(), width), t.Zeros(s.sequences(), width), t.Zeros(s.sequences(), r.state.cols)
 	for step := range s.steps() {
 		rows := s.at(step)
 		if step > 0 {
 			r.state.setProduct(t, gates.Data, h.Data, len(rows))
 		}
 		for i, row := range rows {
-			r.cell.predict(h.Row(i), c.Row(i), x.Row(row), gates.Row(i))
+			r.cell.predict(h.Row(i), c.Row(i), projected(row)[:gates.Cols], gates.Row(i))
 		}
 		for i, row := range rows {
-			copy(y.Row(row), h.Row(i))
+			copy(y.Row(row)[column:], h.Row(i))
 		}
 	}
 }
