@@ -123,7 +123,7 @@ func (r *endingReader) continues(t int) bool {
 	if r.subpos[t] == "読点" || r.subpos[t] == "句点" || r.subpos[t] == "格助詞" && !r.is(t, "に", "で") {
 		return false
 	}
-	return t < r.unitEnd || headRank(r.POS[t]) < contentWord && r.POS[t] != "接頭辞" && r.POS[t] != "特殊"
+	return t < r.unitEnd || r.isCasualNegation(t) || headRank(r.POS[t]) < contentWord && r.POS[t] != "接頭辞" && r.POS[t] != "特殊"
 }
 
 // readEnding takes the ending that starts at token t after a word, if any does, and returns the token after it.
@@ -141,9 +141,9 @@ func (r *endingReader) readEnding(t, word int) (next int, ok bool) {
 		for next = t; next < r.sentence.End && r.Ranges[next].Start < start+len(s.text); {
 			next++
 		}
-		// Only a word that inflects may be matched by its start: も is not the start of もの.
+		// Only a word that inflects may be matched by its start: も is not the start of もの, nor か of かも.
 		whole := r.Ranges[next-1].End == start+len(s.text)
-		if !whole && (s.final || next == t+1 && (r.cform[t] == "" || s.text == "も")) || s.final && !r.ends(next) {
+		if !whole && (s.final || s.text == "も" || r.cform[next-1] == "" && (next == t+1 || r.POS[next-1] == "助詞")) || s.final && !r.ends(next) {
 			continue
 		}
 		if s.negation != keeps {

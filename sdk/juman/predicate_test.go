@@ -65,7 +65,8 @@ func TestPredicate(t *testing.T) {
 
 		"行く かも しれ ない": "行く possible", "行か ない かも": "行く not possible", "行く だろう": "行く possible", "行き そうだ": "行く possible",
 		"行く 恐れ が ある": "行く possible", "行く と 思う": "行く possible",
-		"行く そうだ": "行く hearsay", "行く らしい": "行く hearsay", "行く ん だって 。": "行く hearsay", "行った 」 と いう 。": "行く hearsay", "行く と いう 人": "行く fact",
+		"学生 で は ない かも しれ ない": "学生だ not possible",
+		"行く そうだ":             "行く hearsay", "行く らしい": "行く hearsay", "行く ん だって 。": "行く hearsay", "行った 」 と いう 。": "行く hearsay", "行く と いう 人": "行く fact",
 		"行った か 。": "行く question", "行く ？": "行く question", "学生 じゃ ない ？": "学生だ question", "行く だろう か": "行く question",
 		"行けば": "行く condition", "行く と 開く": "行く condition", "行って も": "行く condition", "行って もの を": "行く fact",
 		"行き たい": "行く wish", "行き たい と 思う": "行く wish", "行って ほしい": "行く wish", "行こう": "行く wish",

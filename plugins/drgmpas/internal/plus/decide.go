@@ -39,7 +39,8 @@ func (m *model) kindOf(s *discourse.Sentence, predicate int, a discourse.Argumen
 	return directLink
 }
 
-// decide fills a predicate's slots, the surest first, and no two with one word.
+// decide fills a predicate's slots, the surest first. A word fills at most one joint role and one further
+// role: in 彼は英雄と呼ばれた the corpora have 英雄 as both ga and to.
 func (m *model) decide(a *analysis, predicate int, s scores) {
 	p, choices := &a.Predicates[predicate], make([]discourse.Argument, 0, 8)
 	lowest := slices.Min(leastScores[:])
@@ -57,16 +58,34 @@ func (m *model) decide(a *analysis, predicate int, s scores) {
 	}
 	slices.SortStableFunc(choices, func(x, y discourse.Argument) int { return cmp.Compare(y.Score, x.Score) })
 	for _, c := range choices {
-		if !slices.ContainsFunc(p.Arguments, func(taken discourse.Argument) bool { return taken.Role == c.Role || taken.Word == c.Word }) {
-			c.Score = m.settings.Calibration[m.kindOf(a.Sentence, p.Word, c)].apply(c.Score)
+		excludes := func(taken discourse.Argument) bool {
+			return taken.Role == c.Role || taken.Word == c.Word && (taken.Role < s.second.Cols) == (c.Role < s.second.Cols)
+		}
+		if !slices.ContainsFunc(p.Arguments, excludes) {
 			p.Arguments = append(p.Arguments, c)
 		}
 	}
-	if role := m.settings.Schema.ImpliedRole(); s.implied != nil && !p.Has(role) {
-		matrix, column := s.of(role)
-		values := s.implied.Row(a.predicateRow + predicate)[:s.implied.Cols-1]
-		if best := slices.Max(values); best*matrix.Row(a.cell(predicate, len(a.candidates)))[column] >= leastImpliedScore {
-			p.Implied = []int{slices.Index(values, best)}
-		}
+	if s.implied != nil {
+		m.decideImplied(a, predicate, s)
+	}
+	for i, c := range p.Arguments {
+		p.Arguments[i].Score = m.settings.Calibration[m.kindOf(a.Sentence, p.Word, c)].apply(c.Score)
+	}
+}
+
+// decideImplied says who fills the implied role, unless a word does. A likelier implied value
+// takes the place of a word of an earlier sentence, which needs so low a score.
+func (m *model) decideImplied(a *analysis, predicate int, s scores) {
+	p, role := &a.Predicates[predicate], m.settings.Schema.ImpliedRole()
+	matrix, column := s.of(role)
+	values := s.implied.Row(a.predicateRow + predicate)[:s.implied.Cols-1]
+	best := slices.Max(values)
+	score := best * matrix.Row(a.cell(predicate, len(a.candidates)))[column]
+	if score < leastImpliedScore {
+		return
+	}
+	p.Arguments = slices.DeleteFunc(p.Arguments, func(x discourse.Argument) bool { return x.Role == role && x.Word < a.Start && x.Score < score })
+	if !p.Has(role) {
+		p.Implied = []int{slices.Index(values, best)}
 	}
 }

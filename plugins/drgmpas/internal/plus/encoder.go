@@ -40,25 +40,18 @@ const (
 	cellDropout  = 0.1
 )
 
-// A bidirectional layer is two recurrent ones, which read in opposite directions.
-type bidirectional struct{ forward, backward nn.Recurrent }
-
-func newBiLSTM(ps *nn.Params, name string, in, width int) bidirectional {
-	b := bidirectional{ps.LSTM(name+".forward", in, width), ps.LSTM(name+".backward", in, width)}
-	b.forward.StateDropout, b.backward.StateDropout = stateDropout, stateDropout
+func newBiLSTM(ps *nn.Params, name string, in, width int) nn.Bidirectional {
+	b := nn.Bidirectional{Forward: ps.LSTM(name+".forward", in, width), Backward: ps.LSTM(name+".backward", in, width)}
+	b.Forward.StateDropout, b.Backward.StateDropout = stateDropout, stateDropout
 	return b
-}
-
-func (b bidirectional) run(t *nn.Tape, x *nn.Matrix, lengths []int) (forward, backward *nn.Matrix) {
-	return b.forward.Run(t, x, lengths, nn.Forward), b.backward.Run(t, x, lengths, nn.Backward)
 }
 
 // An encoder reads each sentence word by word, and then unit by unit, which is half as many steps.
 type encoder struct {
 	features nn.Embedding
 	entries  *nn.Param // nil with an empty lexicon
-	words    bidirectional
-	units    []bidirectional
+	words    nn.Bidirectional
+	units    []nn.Bidirectional
 }
 
 func newEncoder(ps *nn.Params, s shape, v vocabulary, l lexicon) encoder {
@@ -89,32 +82,51 @@ func (e encoding) split(b *batch) (first, rest encoding) {
 }
 
 func (e encoder) encode(t *nn.Tape, b *batch, l lexicon, cache *wordCache) encoding {
-	words := make([]*wordType, 0, b.words)
-	var wordCounts, unitCounts, heads, lasts []int
+	words, heads, ends := make([]*wordType, 0, b.words), make([]int, 0, b.units), make([]int, 0, 2*b.units)
+	var wordCounts, unitCounts []int
 	for _, s := range b.sentences {
-		wordCounts, unitCounts = append(wordCounts, len(s.unitOf)), append(unitCounts, len(s.units))
-		words = append(words, s.words...)
+		words, wordCounts, unitCounts = append(words, s.words...), append(wordCounts, len(s.words)), append(unitCounts, len(s.units))
 		for _, u := range s.units {
-			heads, lasts = append(heads, s.wordRow+u.head), append(lasts, s.wordRow+u.last)
+			// Each direction is taken where it has just read the whole unit. A word has a row for each.
+			heads, ends = append(heads, s.wordRow+u.head), append(ends, 2*(s.wordRow+u.last), 2*(s.wordRow+u.head)+1)
 		}
 	}
-	project := func(words []*wordType) [3]*nn.Matrix {
-		x := t.Dropout(e.embed(t, words, l), dropout)
-		return [3]*nn.Matrix{x, e.words.forward.Input.Apply(t, x), e.words.backward.Input.Apply(t, x)}
-	}
-	var in [3]*nn.Matrix
-	if t.Learning() {
-		in = project(words)
-	} else {
-		in = cache.inputs(t, words, project)
-	}
-	forward, backward := e.words.forward.RunProjected(t, in[1], wordCounts, nn.Forward), e.words.backward.RunProjected(t, in[2], wordCounts, nn.Backward)
-	// Each direction is taken where it has just read the whole unit.
-	units := t.Concat(t.Gather(forward, lasts), t.Gather(backward, heads))
+	states, embeddings := e.readWords(t, words, wordCounts, heads, l, cache)
+	units := reshape(t.Gather(reshape(states, states.Cols/2), ends), states.Cols)
 	for _, layer := range e.units {
-		units = t.Add(units, t.Concat(layer.run(t, t.Dropout(units, dropout), unitCounts)))
+		next := layer.Run(t, t.Dropout(units, dropout), unitCounts)
+		t.Accumulate(next, units)
+		units = next
 	}
-	return encoding{t.Concat(forward, backward), t.Concat(t.Dropout(units, dropout), t.Gather(in[0], heads))}
+	return encoding{states, t.Concat(t.Dropout(units, dropout), embeddings)}
+}
+
+// reshape returns the values of m, and their gradient, in rows of another width.
+func reshape(m *nn.Matrix, cols int) *nn.Matrix {
+	return &nn.Matrix{Rows: len(m.Data) / cols, Cols: cols, Data: m.Data, Grad: m.Grad}
+}
+
+// readWords returns the first layer's state at each word, and the embeddings of some of the words.
+func (e encoder) readWords(t *nn.Tape, words []*wordType, lengths, some []int, l lexicon, cache *wordCache) (states, embeddings *nn.Matrix) {
+	if t.Learning() {
+		x := t.Dropout(e.embed(t, words, l), dropout)
+		return e.words.Run(t, x, lengths), t.Gather(x, some)
+	}
+	inputs := cache.inputs(words, func(missing []*wordType) func(int) wordInput {
+		x := e.embed(t, missing, l)
+		forward, backward := e.words.Forward.Input.Apply(t, x), e.words.Backward.Input.Apply(t, x)
+		return func(i int) wordInput { return wordInput{x.Row(i), forward.Row(i), backward.Row(i)} }
+	})
+	embeddings = t.Zeros(len(some), len(e.features.Row(0)))
+	for i, word := range some {
+		copy(embeddings.Row(i), inputs[word].embedding)
+	}
+	return e.words.Predict(t, len(words), lengths, func(word int, d nn.Direction) []float32 {
+		if d == nn.Forward {
+			return inputs[word].forward
+		}
+		return inputs[word].backward
+	}), embeddings
 }
 
 func (e encoder) embed(t *nn.Tape, words []*wordType, l lexicon) *nn.Matrix {
@@ -141,7 +153,8 @@ func (e encoder) embed(t *nn.Tape, words []*wordType, l lexicon) *nn.Matrix {
 			l.describePretrained(entries.Row(row), int(w.entry.pretrained))
 		}
 	}
-	return t.Add(x, t.MatMul(entries, e.entries))
+	t.Accumulate(x, t.MatMul(entries, e.entries))
+	return x
 }
 
 // A perceptron has one hidden layer.

@@ -17,7 +17,7 @@ type grid struct {
 	candidateAffinity, predicateAffinity nn.Linear
 	pair                                 *nn.Param
 	relations                            nn.Embedding
-	row                                  bidirectional
+	row                                  nn.Bidirectional
 	trust, evidence                      nn.Linear
 	// These give each round's scores. They have no bias, which a softmax over candidates would cancel.
 	first, second *nn.Param
@@ -51,8 +51,8 @@ func newGrid(ps *nn.Params, s shape, roles, impliedValues int) grid {
 		predicateAffinity: ps.Linear("grid.predicate_affinity", s.unitWidth(), affinityWidth),
 		pair:              ps.Matrix("grid.pair", affinityWidth+2, s.Cell, 0.2),
 		relations:         ps.Embedding("grid.relations", relationCount, s.Cell, 0.1),
-		row: bidirectional{
-			ps.GRU("grid.forward", s.Cell, s.CellState).Recurrent, ps.GRU("grid.backward", s.Cell, s.CellState).Recurrent,
+		row: nn.Bidirectional{
+			Forward: ps.GRU("grid.forward", s.Cell, s.CellState).Recurrent, Backward: ps.GRU("grid.backward", s.Cell, s.CellState).Recurrent,
 		},
 		first:    ps.Matrix("grid.first.weights", 2*s.CellState, s.Joint, 0.25),
 		trust:    ps.Linear("grid.trust", 2*s.CellState, channels),
@@ -80,11 +80,12 @@ func (g grid) fill(t *nn.Tape, b *batch, e encoding, arcs *nn.Matrix) scores {
 	}
 	affinity := t.Mul(
 		t.Gather(g.candidateAffinity.Apply(t, e.units), c.units), t.Gather(g.predicateAffinity.Apply(t, predicates), c.predicates))
-	cells := t.Add(t.MatMul(t.Concat(affinity, linked), g.pair), g.relations.Sum(t, len(c.units), c.relations))
+	cells := t.MatMul(t.Concat(affinity, linked), g.pair)
+	g.relations.AddSum(t, cells, c.relations)
 	t.AddGathered(cells, g.candidate.Apply(t, e.units), c.units)
 	t.AddGathered(cells, g.predicate.Apply(t, predicates), c.predicates)
 	cells = t.Dropout(t.ReLU(cells), cellDropout)
-	states := t.Dropout(t.Concat(g.row.run(t, cells, c.columns)), cellDropout)
+	states := t.Dropout(g.row.Run(t, cells, c.columns), cellDropout)
 	logits := t.MatMul(states, g.first)
 	first := t.GroupSoftmax(logits, c.columns)
 

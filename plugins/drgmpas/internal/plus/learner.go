@@ -1,13 +1,11 @@
 package plus
 
 import (
-	"context"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
-	"github.com/kaiseki-nlp/kaiseki/sdk/train"
 )
 
 // How much each loss counts beside that of the slots.
@@ -31,54 +29,30 @@ const (
 
 type learner struct {
 	*model
-	corpus        discourse.Corpus
-	passages      []*passage
-	epochs, steps int
-	rate          float64
-	adam          *nn.Adam
+	corpus discourse.Corpus
+	nn.Schedule[*passage]
 }
 
 func newLearner(m *model, corpus discourse.Corpus, job sdk.Job) *learner {
-	l := &learner{model: m, corpus: corpus, epochs: epochs.Get(job.Options), rate: rate.Get(job.Options), adam: nn.NewAdam(m.params, 0)}
-	l.adam.Beta2, l.adam.Decay, l.adam.Clip = 0.99, decay, 200
+	l := &learner{model: m, corpus: corpus}
+	l.Schedule = nn.Schedule[*passage]{
+		Adam: nn.NewAdam(m.params, 0), Epochs: epochs.Get(job.Options), Rate: rate.Get(job.Options), Shards: shards, Learn: l.learn,
+	}
+	l.Adam.Beta2, l.Adam.Decay, l.Adam.Clip = 0.99, decay, 200
 	r := wordReader{model: m}
 	words, unreachable := 0, 0
 	for _, d := range corpus.Documents {
-		l.passages, words = slices.AppendSeq(l.passages, r.passages(d)), words+len(d.Words)
+		l.Examples, words = slices.AppendSeq(l.Examples, r.passages(d)), words+len(d.Words)
 	}
-	for _, p := range l.passages {
+	for _, p := range l.Examples {
 		for _, s := range newBatch([]*passage{p}).sentences {
 			s.setCandidates(s.referentsInReach(), func(int) bool { return true })
 			l.eachSlot(s, func(_, _ int, columns []int) { unreachable += count(len(columns) == 0) })
 		}
 	}
 	job.Unusable("slots whose arguments are all in a later sentence, too far back, or function words", unreachable)
-	l.steps = min(max(words/stepWords, leastSteps), len(l.passages))
+	l.Steps = max(words/stepWords, leastSteps)
 	return l
-}
-
-// epoch returns the loss per passage.
-func (l *learner) epoch(ctx context.Context, e train.Epoch) (loss float64, err error) {
-	order := slices.Clone(l.passages)
-	e.Rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	for step := range l.steps {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		// The rate climbs for the first thirtieth of the run, and then falls in a line to zero.
-		done := (float64((e.Number-1)*l.steps+step) + 0.5) / float64(l.epochs*l.steps)
-		l.adam.Rate = l.rate * min(30*done, 1-done)
-		passages := part(order, step, l.steps)
-		n := min(shards, len(passages))
-		loss += l.adam.Step(e.Rand, n, func(shard int, t *nn.Tape) { l.learn(t, part(passages, shard, n)) })
-		e.Progress(step+1, l.steps)
-	}
-	return loss / float64(len(order)), nil
-}
-
-// part returns part i of n nearly equal ones.
-func part(passages []*passage, i, n int) []*passage {
-	return passages[i*len(passages)/n : (i+1)*len(passages)/n]
 }
 
 // learn adds the losses of some passages to a tape. Any of a slot's right answers earns it.
@@ -108,8 +82,7 @@ func (l *learner) learn(t *nn.Tape, passages []*passage) {
 
 func (l *learner) learnImplied(t *nn.Tape, s *analysis, implied *nn.Matrix) {
 	// LogLoss sums over rows, so each value of each predicate becomes one.
-	values := *implied
-	values.Rows, values.Cols = len(values.Data), 1
+	values := reshape(implied, 1)
 	for i, p := range s.Predicates {
 		if p.Has(l.corpus.Schema.ImpliedRole()) {
 			continue
@@ -121,7 +94,7 @@ func (l *learner) learnImplied(t *nn.Tape, s *analysis, implied *nn.Matrix) {
 		for j := range rows {
 			rows[j] += (s.predicateRow + i) * implied.Cols
 		}
-		t.LogLoss(&values, 0, impliedWeight, rows...)
+		t.LogLoss(values, 0, impliedWeight, rows...)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	copy(m.grid.implied.hidden.Bias.Row(0), []float32{1, 1})
 	copy(m.parser.dependent.Bias.Row(0), []float32{2, -2, 2, -2})
 	l := newLearner(m, corpus, sdk.Job{})
-	passages := []*passage{l.passages[0], l.passages[4]}
+	passages := []*passage{l.Examples[0], l.Examples[4]}
 	if err := nn.CheckGradients(m.params, func(t *nn.Tape) { l.learn(t, passages) }); err != nil {
 		t.Error(err)
 	}
@@ -114,7 +114,7 @@ func TestCachedWordsGiveTheSameEncoding(t *testing.T) {
 	}
 	want := encode()
 	m.cache = &wordCache{}
-	if first, second := encode(), encode(); len(m.cache.all()) == 0 || !slices.Equal(first, want) || !slices.Equal(second, want) {
-		t.Errorf("with %d words cached, the encoding changed", len(m.cache.all()))
+	if first, second := encode(), encode(); m.cache.size.Load() == 0 || !slices.Equal(first, want) || !slices.Equal(second, want) {
+		t.Errorf("with %d words cached, the encoding changed", m.cache.size.Load())
 	}
 }

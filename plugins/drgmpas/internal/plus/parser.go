@@ -113,26 +113,31 @@ func (a *analysis) cut(startsPhrase func(word int) bool) {
 
 // arcs returns a row for each phrase and each later one, and how many of those each phrase has.
 func (p *parser) arcs(t *nn.Tape, b *batch, e encoding) (hidden *nn.Matrix, choices []int) {
-	var firsts, lasts, dependents, heads, spans []int
+	arcs := 0
 	for _, s := range b.sentences {
-		s.arcRow = len(heads)
-		base, n := len(firsts), len(s.phrases)
+		s.arcRow = arcs
+		arcs += len(s.phrases) * (len(s.phrases) - 1) / 2
+	}
+	ends, dependents, heads, spans := make([]int, 0, 2*b.units), make([]int, 0, arcs), make([]int, 0, arcs), make([]nn.Term, 0, arcs)
+	for _, s := range b.sentences {
+		base, n := len(choices), len(s.phrases)
 		for i, phrase := range s.phrases {
 			first, last := s.unitOf[phrase.Start-s.Start], s.unitOf[phrase.End-1-s.Start]
 			// A prefix or a bracket that opens the phrase lies in the unit before.
 			if s.Start+s.units[first].head < phrase.Start && first < last {
 				first++
 			}
-			firsts, lasts, choices = append(firsts, s.unitRow+first), append(lasts, s.unitRow+last), append(choices, n-1-i)
+			ends, choices = append(ends, s.unitRow+first, s.unitRow+last), append(choices, n-1-i)
 			for j := i + 1; j < n; j++ {
-				dependents, heads, spans = append(dependents, base+i), append(heads, base+j), append(spans, 2*distance(j-i)+count(j == n-1))
+				spans = append(spans, nn.Term{To: int32(len(heads)), From: int32(2*distance(j-i) + count(j == n-1)), Weight: 1})
+				dependents, heads = append(dependents, base+i), append(heads, base+j)
 			}
 		}
 	}
-	phrases := t.Concat(t.Gather(e.units, firsts), t.Gather(e.units, lasts))
-	hidden = p.distances.Lookup(t, spans)
-	t.AddGathered(hidden, p.dependent.Apply(t, phrases), dependents)
+	phrases := reshape(t.Gather(e.units, ends), 2*e.units.Cols)
+	hidden = t.Gather(p.dependent.Apply(t, phrases), dependents)
 	t.AddGathered(hidden, p.head.Apply(t, phrases), heads)
+	p.distances.AddSum(t, hidden, spans)
 	return t.ReLU(hidden), choices
 }
 

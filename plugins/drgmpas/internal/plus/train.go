@@ -18,7 +18,7 @@ import (
 
 var (
 	epochs    = sdk.Epochs(20)
-	rate      = sdk.FloatOption("learning_rate", 0.004, "Adam's highest rate; a model that is adapted takes a tenth of it").AtLeast(0)
+	rate      = sdk.FloatOption("learning_rate", 0.003, "Adam's rate; a model that is adapted takes a tenth of it").AtLeast(0)
 	width     = sdk.IntOption("width", 96, "the width of the encoder; time grows with its square").AtLeast(6).AtMost(1024)
 	prune     = sdk.BoolOption("prune", true, "learn to leave out the candidates that cannot win; a model that is adapted stays as it is unless this is set")
 	dropShare = sdk.FloatOption("drop_particles", 0, "the share of documents that are also read without the particles that speech leaves out").AtLeast(0).AtMost(1)
@@ -52,12 +52,9 @@ func Train(ctx context.Context, job sdk.Job, start *modelfile.File) (*modelfile.
 	}
 	l := newLearner(m, corpus, job)
 	if start != nil {
-		l.rate /= 10
+		l.Rate /= 10
 	}
-	if _, err := l.adam.Fit(ctx, run, train.Stage[float32]{
-		Name: "arguments", Epochs: l.epochs, Epoch: l.epoch,
-		Dev: score.Dev(discourse.Annotator{Model: m, Given: true}, job.Dev, "pas"),
-	}); err != nil {
+	if err := l.FitAverage(ctx, run, "arguments", score.Dev(discourse.Annotator{Model: m, Given: true}, job.Dev, "pas")); err != nil {
 		return nil, err
 	}
 	if err := m.calibrate(ctx, job); err != nil {

@@ -2,13 +2,10 @@ package plus
 
 import (
 	"hash/maphash"
-	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/drgmpas/internal/discourse"
-	"github.com/kaiseki-nlp/kaiseki/sdk/nn"
 )
 
 // A wordType is all that the network knows of a word apart from its context. Words with one spelling and the same tags share one.
@@ -18,9 +15,12 @@ type wordType struct {
 	features   []feature
 	entry      entry
 	rank       rank
-	// input is nil but in a wordCache. There it holds the word's embedding and its projections to the gates of the first layer.
-	input []float32
+	// input is nil but in a wordCache.
+	input *wordInput
 }
+
+// A wordInput is a word's embedding, and its projections to the gates of the first layer.
+type wordInput struct{ embedding, forward, backward []float32 }
 
 type feature struct {
 	id     int32
@@ -66,76 +66,63 @@ func (r *wordReader) typeOf(d *discourse.Document, word int) *wordType {
 }
 
 // mostCached bounds a wordCache, at 3.5 KB a word for the usual width.
-const mostCached = 3000
+const mostCached = 4096
 
 // A wordCache keeps the inputs of the common words, so that they are looked up and not computed. It takes in the
 // words that come twice in one pass, until it is full. A row's product never depends on the other rows, so the cache
 // changes no result. It holds no text. A nil cache, for weights that still change, keeps nothing.
 type wordCache struct {
-	types   atomic.Pointer[map[uint64]*wordType]
-	writing sync.Mutex
+	// slots is a hash table that only gains entries, so it is read without a lock.
+	slots [4 * mostCached]atomic.Pointer[wordType]
+	size  atomic.Int32
 }
 
-func (c *wordCache) all() map[uint64]*wordType {
-	if c == nil || c.types.Load() == nil {
-		return nil
+func (c *wordCache) lookup(key uint64) *wordType {
+	for at := key; c != nil; at++ {
+		if w := c.slots[at%uint64(len(c.slots))].Load(); w == nil || w.key == key {
+			return w
+		}
 	}
-	return *c.types.Load()
+	return nil
 }
 
-func (c *wordCache) lookup(key uint64) *wordType { return c.all()[key] }
-
-func (c *wordCache) takesMore() bool { return c != nil && len(c.all()) < mostCached }
-
-// add replaces the map, so that readers need no lock.
-func (c *wordCache) add(types []*wordType) {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	all := make(map[uint64]*wordType, len(c.all())+len(types))
-	maps.Copy(all, c.all())
-	for _, w := range types[:min(len(types), mostCached-len(all))] {
-		all[w.key] = w
+// add keeps a copy of a word's input, if there is space. Two callers may add one word twice, which does no harm.
+func (c *wordCache) add(w wordType, in wordInput) {
+	if c == nil || c.size.Load() >= mostCached || c.lookup(w.key) != nil || c.size.Add(1) > mostCached {
+		return
 	}
-	c.types.Store(&all)
+	w.input = &wordInput{slices.Clone(in.embedding), slices.Clone(in.forward), slices.Clone(in.backward)}
+	for at := w.key; !c.slots[at%uint64(len(c.slots))].CompareAndSwap(nil, &w); {
+		at++
+	}
 }
 
-// inputs returns what compute would for the words: matrices with a row for each. It computes each type that is not cached once.
-func (c *wordCache) inputs(t *nn.Tape, words []*wordType, compute func([]*wordType) [3]*nn.Matrix) (inputs [3]*nn.Matrix) {
-	var missing []*wordType
-	var uses []int
-	rows, rowOf := make([]int, len(words)), make(map[*wordType]int, len(words)/2)
+// inputs returns the input of each word. It calls compute once, with the types that are not cached.
+func (c *wordCache) inputs(words []*wordType, compute func([]*wordType) func(i int) wordInput) []*wordInput {
+	missing, uses := make([]*wordType, 0, len(words)/2), make([]int, 0, len(words)/2)
+	inputs, places, placeOf := make([]*wordInput, len(words)), make([]int, len(words)), make(map[*wordType]int, len(words)/3)
 	for i, w := range words {
-		if rows[i] = -1; w.input != nil {
+		if inputs[i] = w.input; w.input != nil {
 			continue
 		}
-		row, ok := rowOf[w]
+		place, ok := placeOf[w]
 		if !ok {
-			row, missing, uses = len(missing), append(missing, w), append(uses, 0)
-			rowOf[w] = row
+			place, missing, uses = len(missing), append(missing, w), append(uses, 0)
+			placeOf[w] = place
 		}
-		rows[i] = row
-		uses[row]++
+		places[i] = place
+		uses[place]++
 	}
-	computed, left := compute(missing), 0
-	for part, from := range computed {
-		inputs[part] = t.GatherFunc(len(words), from.Cols, func(i int) []float32 {
-			if rows[i] < 0 {
-				return words[i].input[left:]
-			}
-			return from.Row(rows[i])
-		})
-		left += from.Cols
-	}
-	var common []*wordType
-	for row, w := range missing {
-		if uses[row] > 1 && c.takesMore() && c.lookup(w.key) == nil {
-			cached := *w
-			cached.input = slices.Concat(computed[0].Row(row), computed[1].Row(row), computed[2].Row(row))
-			common = append(common, &cached)
+	inputOf, computed := compute(missing), make([]wordInput, len(missing))
+	for place, w := range missing {
+		if computed[place] = inputOf(place); uses[place] > 1 {
+			c.add(*w, computed[place])
 		}
 	}
-	if common != nil {
-		c.add(common)
+	for i, place := range places {
+		if inputs[i] == nil {
+			inputs[i] = &computed[place]
+		}
 	}
 	return inputs
 }
