@@ -205,11 +205,12 @@ func (r *Reader) Next() (row Row, err error) {
 		} else {
 			row, err = r.text.next()
 		}
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return Row{}, io.EOF
-		} else if errors.Is(err, ErrMarkup) {
+		case errors.Is(err, ErrMarkup):
 			return Row{}, fmt.Errorf("%s: %w", r.name, err)
-		} else if err != nil {
+		case err != nil:
 			return Row{}, fmt.Errorf("%s: %w", r.Place(row.Line), err)
 		}
 		if slices.ContainsFunc(row.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {

@@ -67,7 +67,7 @@ func TestACellHasOneValueOrSaysThatItHasNone(t *testing.T) {
 	r := reader(packed(`<row><c t="inlineStr"><v>7</v><is><t>007</t></is></c><c><f>A1</f><v/></c><c t="str"><f>A1</f></c>`+
 		`<c t="str"><f>""</f><v></v></c><c t="e"><f>X</f><v>#REF!</v></c><c t="inlineStr"><v>8</v></c></row>`, ""))
 	row := must(r.Next())
-	got := fmt.Sprint(row.Cells, row.kinds, r.Unread())
+	got := fmt.Sprintf("%v %d %v", row.Cells, row.kinds, r.Unread())
 	if want := "[007 #UNCALCULATED #UNCALCULATED  #REF! 8] [0 4 4 0 4 0] [a.xlsx: formulas with no stored value: 2; "; !strings.HasPrefix(got, want) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

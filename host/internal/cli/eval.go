@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
-	"github.com/kaiseki-nlp/kaiseki/host/internal/atomicfile"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/evaluate"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
@@ -42,10 +41,12 @@ and F1 in percent for each layer that it makes and they have.`,
 			if err := e.readGold(cmd.Context(), args[1:]); err != nil {
 				return err
 			}
-			var errorsFile *atomicfile.File
-			if errorsPath != "" {
-				if errorsFile, err = e.create(cmd.Context(), errorsPath); err != nil {
-					return usagef("--errors: %w", err)
+			var errorsFile *output
+			if errorsPath == "-" {
+				return usagef("--errors: the figures go to standard output; name a file")
+			} else if errorsPath != "" {
+				if errorsFile, err = createOutput(cmd.Context(), "--errors", errorsPath, append(e.files, pipelineFiles(pipeline, args[0])...)); err != nil {
+					return usagef("%w", err)
 				}
 				defer errorsFile.Discard()
 			}
@@ -119,7 +120,7 @@ func (e *evaluation) readGold(ctx context.Context, paths []string) error {
 			return err
 		}
 		e.gold.Add(path, checksum, docs)
-		e.files, e.unread = append(e.files, input.Files()...), append(e.unread, unread...)
+		e.files, e.unread = append(e.files, inputFiles(input)...), append(e.unread, unread...)
 	}
 	return nil
 }
@@ -152,21 +153,6 @@ func (l *documentList) Write(doc *sdk.Document) error {
 }
 
 func (*documentList) Flush() error { return nil }
-
-// create starts a file that is none of the gold files.
-func (e *evaluation) create(ctx context.Context, path string) (*atomicfile.File, error) {
-	if path == "-" {
-		return nil, errors.New("the figures go to standard output; name a file")
-	}
-	if existing, err := os.Stat(path); err == nil {
-		for _, file := range e.files {
-			if info, err := os.Stat(file); err == nil && os.SameFile(info, existing) {
-				return nil, fmt.Errorf("it would replace the gold file %s; name another", file)
-			}
-		}
-	}
-	return atomicfile.Create(ctx, path, 0o666)
-}
 
 func (e *evaluation) score(ctx context.Context, pipeline *host.Pipeline) (*evaluate.Result, error) {
 	var done atomic.Int64

@@ -30,12 +30,17 @@ func openOutput(ctx context.Context, path string, sources []string) (*output, er
 		}
 		return &output{os.Stdout, func() error { return nil }, func() {}}, nil
 	}
+	return createOutput(ctx, "-o", path, sources)
+}
+
+// createOutput starts the file that a flag names, unless it is one of sources.
+func createOutput(ctx context.Context, flag, path string, sources []string) (*output, error) {
 	if source := overwritten(func() (os.FileInfo, error) { return os.Stat(path) }, sources); source != "" {
-		return nil, usagef("-o would replace the input %s; name another file", source)
+		return nil, usagef("%s would replace the input %s; name another file", flag, source)
 	}
 	file, err := atomicfile.Create(ctx, path, 0o666)
 	if err != nil {
-		return nil, fmt.Errorf("-o: %w", err)
+		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
 	return &output{file.File, file.Commit, file.Discard}, nil
 }
@@ -76,7 +81,11 @@ const standardInput = "(standard input)"
 
 // sources lists the files that a command reads: those of its input, and those of its pipeline, which has that name.
 func sources(input *format.Input, pipeline *host.Pipeline, name string) []string {
-	files := slices.Concat(input.Files(), input.OtherFiles(), pipelineFiles(pipeline, name))
+	return append(inputFiles(input), pipelineFiles(pipeline, name)...)
+}
+
+func inputFiles(input *format.Input) []string {
+	files := slices.Concat(input.Files(), input.OtherFiles())
 	if input.ReadsStdin() {
 		files = append(files, standardInput)
 	}

@@ -100,6 +100,7 @@ func TestCorrectedWorkbook(t *testing.T) {
 		"renamed beside a backup":  {[]edit{backUp(f), rename(f, "所見")}, `no sheet is named "findings", and it could be any of ["所見" "findings (2)"]`},
 		"the notes gone":           {[]edit{drop("notes")}, `the sheet "notes", which held the whole texts, is gone`},
 		"the manifest gone":        {[]edit{drop("kaiseki")}, untouched},
+		"it and a column gone":     {[]edit{drop("kaiseki"), set(f, 1, "part", "memo")}, "熱/positive 悪心・嘔吐/negative|"},
 		"the manifest changed":     {[]edit{func(f *excelize.File) { must(0, f.SetCellValue("kaiseki", "A2", "{")) }}, `a.xlsx: the hidden sheet "kaiseki" has been changed`},
 	} {
 		t.Run(name, func(t *testing.T) { contains(t, corrected(book, certainties, c.edits...), c.want) })
@@ -119,7 +120,7 @@ func TestOffsetsDoNotDriftWhenANoteChanges(t *testing.T) {
 
 func TestAUsersSheetIsNotTakenForOurs(t *testing.T) {
 	type row = []any
-	docs, _, _ := readSheet("a.xlsx", saved(sheets(row{"notes", row{"note_no", "id", "text"}, row{1, "7", "熱"}, row{1, "7", "咳"}})), stream.ReadOptions{})
+	docs, _, _ := readSheet("a.xlsx", saved(sheets(row{"notes", row{"note_no", "id", "text", "extra", "error"}, row{1, "7", "熱"}, row{1, "7", "咳"}})), stream.ReadOptions{})
 	equal(t, summary(docs), "7=熱|7=咳")
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/atomicfile"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/config"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/supervisor"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc"
@@ -119,11 +121,26 @@ func (r *run) checkOutput(mistakes *config.Mistakes) {
 	if err != nil {
 		return
 	}
+	var sources []string
 	for _, corpus := range slices.Concat(r.recipe.Train, r.recipe.Dev, r.recipe.Raw) {
+		sources = append(sources, corpus.IDs.Path())
 		for _, file := range corpus.Files {
-			if info, err := os.Stat(file.Path()); err == nil && os.SameFile(info, existing) {
-				mistakes.Add(output.Place, "the model would replace the corpus %s; name another file", file.Path())
+			sources = append(sources, file.Path())
+			// Reading the corpus will say what is wrong with it.
+			if input, err := format.Open([]string{file.Path()}, stream.ReadOptions{From: corpus.From.Text, Labelled: true}); err == nil {
+				sources = slices.Concat(sources, input.Files(), input.OtherFiles())
 			}
+		}
+	}
+	for _, option := range r.variant.Options {
+		if option.Type == sdk.OptionPath {
+			sources = append(sources, r.job.Options[option.Name])
+		}
+	}
+	for _, source := range append(sources, r.recipe.Plugin.Place.File) {
+		if info, err := os.Stat(source); err == nil && os.SameFile(info, existing) {
+			mistakes.Add(output.Place, "the model would replace the input %s; name another file", source)
+			return
 		}
 	}
 }

@@ -153,6 +153,7 @@ func (out *Output) Flush() error {
 	return out.Err
 }
 
+// Close finishes the format, and then gzip.
 func (out *Output) Close() error {
 	if out.Finish != nil {
 		if err := out.Finish(); err != nil {

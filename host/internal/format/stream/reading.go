@@ -46,7 +46,7 @@ type Sheet struct {
 	File, Name string
 	// Repeats counts those of its Notes that an earlier sheet has too.
 	Notes, Repeats int
-	// Among is how many visible sheets its workbook has.
+	// Among is how many sheets with any rows it was chosen from.
 	Among int
 }
 

@@ -153,6 +153,7 @@ func (s *Source) CountUndecoded(text string, place func() string) {
 	}
 }
 
+// What every reader says about encodings.
 const (
 	UndecodedNote  = "characters that could not be decoded and became U+FFFD"
 	EncodingAdvice = "name the file's encoding with --encoding, such as --encoding cp932 (Shift_JIS, as Excel saves it) or --encoding euc-jp"

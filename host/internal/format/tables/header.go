@@ -142,6 +142,9 @@ func (r *noteReader) chooseSheets() ([]*sheet, error) {
 	}
 	var found, chosen []*sheet
 	for _, s := range sheets {
+		if len(s.top) > 0 && !s.hidden {
+			r.filledSheets++
+		}
 		if s.text >= 0 && !s.hidden {
 			found = append(found, s)
 		}

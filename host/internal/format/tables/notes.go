@@ -63,8 +63,10 @@ type noteReader struct {
 	rows      *table.Reader
 	textNames []string
 	sheets    []*sheet // that are still to come
-	count     int
-	undecoded int
+	// filledSheets counts the visible sheets that are not empty.
+	filledSheets int
+	count        int
+	undecoded    int
 	// firstSheets holds, by a hash of a note's id and text, the sheet where it came first. It is nil if there is only one.
 	firstSheets map[uint64]int
 	seed        maphash.Seed
@@ -119,7 +121,7 @@ func (r *noteReader) nextSheet() (err error) {
 		r.ahead = r.below()
 	} else {
 		r.rows.UseSheet(r.number)
-		r.tally = &stream.Sheet{File: r.Name, Name: r.name, Among: len(r.rows.Sheets())}
+		r.tally = &stream.Sheet{File: r.Name, Name: r.name, Among: r.filledSheets}
 		r.In.Sheets = append(r.In.Sheets, r.tally)
 	}
 	if r.header.Column(r.textNames...) >= 0 {
@@ -211,9 +213,9 @@ func (r *noteReader) document(row table.Row) *sdk.Document {
 	r.tallyNote(d)
 	switch {
 	case r.id < 0:
-		d.ID = r.Source.ID(r.count)
+		d.ID = r.ID(r.count)
 	case d.ID == "":
-		d.ID = "row-" + r.Source.ID(r.count)
+		d.ID = "row-" + r.ID(r.count)
 		r.In.Note("rows with no id, named row-N instead", 1, r.rows.Place(row.Line))
 	}
 	return d

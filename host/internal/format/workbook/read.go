@@ -144,7 +144,7 @@ func (r *reader) addNote(row namedRow) error {
 	number, id, text := row.get("note_no"), row.get("id"), row.raw("text")
 	if n := r.byNumber[number]; n != nil && strings.TrimSpace(n.ID) == id {
 		// Only a text that fills its cell goes on in another. It is no shorter than half of one, even if it has lost its CRs.
-		switch full := len(n.Text) >= table.MaxCellUnits/2; {
+		switch full := offset.UTF16.Count(n.Text) >= table.MaxCellUnits/2; {
 		case full && (n.exact == nil || r.unit.Count(n.Text) < n.exact.Length):
 			n.Text += text
 		case text == n.Text:

@@ -31,10 +31,12 @@ func (s *sheet) has(columns ...string) bool {
 	return !slices.ContainsFunc(columns, func(name string) bool { return s.header.Column(name) < 0 })
 }
 
-// isNotes reports whether a sheet has the columns of the notes, and not those that only a layer's sheet has.
-func (s *sheet) isNotes() bool {
-	return s.has("note_no", "extra", "error") && s.header.Column("part") != s.header.Column("note_no")+1
+// isSpans reports whether a sheet has the columns that only the sheet of a layer has, in their places.
+func (s *sheet) isSpans() bool {
+	return s.has("note_no") && s.header.Column("part") == s.header.Column("note_no")+1 && s.header.Column("text") < s.header.Column("part")
 }
+
+func (s *sheet) isNotes() bool { return s.has("note_no", "extra", "error") && !s.isSpans() }
 
 // Is reports whether a table is a workbook that kaiseki wrote and can read back.
 func Is(rows *table.Reader) bool {
@@ -83,12 +85,18 @@ func open(rows *table.Reader) (*book, error) {
 			}
 		}
 	}
-	// With no manifest, nothing less than the whole layout of format 1 will do.
-	notes, spans := b.named(b.Notes[0]), b.named(firstManifest().Layers[0].Name)
-	if slices.ContainsFunc(b.sheets, (*sheet).isNotes) || notes != nil && (mark >= 0 || notes.has("note_no") && spans != nil && spans.has("part")) {
+	hasNotes, hasSpans := slices.ContainsFunc(b.sheets, (*sheet).isNotes), slices.ContainsFunc(b.sheets, (*sheet).isSpans)
+	named := b.named(b.Notes[0])
+	switch {
+	case mark < 0:
+		// Format 1 is known by its two sheets together. People may have renamed one, or deleted some of its columns.
+		spans := b.named(b.Layers[0].Name)
+		if (hasSpans || spans != nil && spans.has(b.Layers[0].Schema.Label)) && (hasNotes || named != nil && named.has("note_no")) {
+			return b, nil
+		}
+	case hasNotes || named != nil:
 		return b, nil
-	}
-	if mark >= 0 && slices.ContainsFunc(b.sheets, func(s *sheet) bool { return s.has("note_no", "part") }) {
+	case hasSpans:
 		return nil, errors.New(`the sheet "notes", which held the whole texts, is gone; copy it from the workbook that kaiseki wrote`)
 	}
 	return nil, nil
