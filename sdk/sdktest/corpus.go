@@ -71,6 +71,7 @@ func labelledCorpus() []*sdk.Document {
 
 func addSentence(doc *sdk.Document, start int, sentence []phrase) (end int) {
 	var phrases, firstWords []sdk.Range
+	firstToken := doc.Layer("tokens").Len()
 	end = start
 	for _, p := range sentence {
 		words, from := strings.Fields(p.words), end
@@ -85,6 +86,7 @@ func addSentence(doc *sdk.Document, start int, sentence []phrase) (end int) {
 		firstWords = append(firstWords, sdk.Range{Start: from, End: from + len(words[0])})
 	}
 	doc.Layer("sentences").Add(start, end)
+	addTree(doc.Layer("tokens"), firstToken, sentence, firstWords)
 	for i, p := range sentence {
 		span, word := doc.Layer("phrases").Add(phrases[i].Start, phrases[i].End), firstWords[i]
 		if p.head >= 0 {
@@ -104,4 +106,26 @@ func addSentence(doc *sdk.Document, start int, sentence []phrase) (end int) {
 		}
 	}
 	return end
+}
+
+var (
+	universalTags = map[string]string{"名詞": "NOUN", "動詞": "VERB", "形容詞": "ADJ", "助詞": "ADP", "特殊": "PUNCT"}
+	// relations gives a word's relation by its universal tag.
+	relations = map[string]string{"NOUN": "obl", "VERB": "advcl", "ADP": "case", "PUNCT": "punct"}
+)
+
+// addTree makes a phrase's first word the head of its others, and a dependent of the first word of the phrase's head.
+func addTree(tokens *sdk.Layer, next int, sentence []phrase, firstWords []sdk.Range) {
+	for i, p := range sentence {
+		for word := range len(strings.Fields(p.words)) {
+			token, head := tokens.At(next), i
+			if next++; word == 0 {
+				head = p.head
+			}
+			tag := universalTags[token.String("pos")]
+			if token.SetString("upos", tag).SetString("deprel", "root"); head >= 0 {
+				token.SetString("deprel", relations[tag]).AddLink(sdk.Link{Role: "head", Range: firstWords[head]})
+			}
+		}
+	}
 }

@@ -1,0 +1,5 @@
+description: Universal Dependencies trees over UniDic's short words
+steps:
+  - plugin: segmenter
+    model: unidic
+  - plugin: parser
