@@ -88,6 +88,7 @@ func (w *conlluWriter) sentence(s juman.Sentence) {
 	w.Print("\n")
 	units := w.Bunsetsu(s)
 	tree := w.tree(s, units)
+	var misc []string
 	for t := s.First; t < s.End; t++ {
 		token := w.Tokens.At(t)
 		xpos := token.String("pos")
@@ -98,7 +99,7 @@ func (w *conlluWriter) sentence(s juman.Sentence) {
 			strconv.Itoa(t - s.First + 1), udColumn(w.Surface(t)), udColumn(token.String("lemma")), w.upos(t), udTag(xpos),
 			udTag(token.String("feats")), strconv.Itoa(tree[t-s.First].head + 1), tree[t-s.First].relation, "_",
 		}
-		misc := slices.Concat(w.tagMisc(t, columns), w.structureMisc(t, s, units), w.entities[t])
+		misc = append(append(w.tagMisc(misc[:0], t, columns), w.structureMisc(t, s, units)...), w.entities[t]...)
 		if tree[t-s.First].guessed {
 			misc = append(misc, exactKey("head")+"=_")
 		}
@@ -161,8 +162,8 @@ func (w *conlluWriter) tree(s juman.Sentence, units []juman.Bunsetsu) []arc {
 	return tree
 }
 
-// tagMisc returns the MISC entries for a word's tags and white space.
-func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
+// tagMisc appends the MISC entries for a word's tags and white space.
+func (w *conlluWriter) tagMisc(misc []string, t int, columns []string) []string {
 	token := w.Tokens.At(t)
 	add := func(key, value string) { misc = append(misc, key+"="+escapeMisc(value)) }
 	if columns[udForm] != w.Surface(t) {
@@ -173,9 +174,9 @@ func (w *conlluWriter) tagMisc(t int, columns []string) (misc []string) {
 			add(exactKey(tag[0]), value)
 		}
 	}
-	for name, column := range map[string]int{"upos": udUPOS, "deprel": udDeprel} {
-		if value := token.String(name); w.treebank && value != columns[column] {
-			add(exactKey(name), cmp.Or(value, "_"))
+	for _, tag := range [...][2]string{{"upos", columns[udUPOS]}, {"deprel", columns[udDeprel]}} {
+		if value := token.String(tag[0]); w.treebank && value != tag[1] {
+			add(exactKey(tag[0]), cmp.Or(value, "_"))
 		}
 	}
 	for _, tag := range udMiscTags {
@@ -233,12 +234,29 @@ func (w *conlluWriter) structureMisc(t int, s juman.Sentence, units []juman.Buns
 
 // udColumn returns the nearest thing to text that FORM or LEMMA can hold, and udTag that any other column can.
 func udColumn(text string) string {
+	if isPlain(text) {
+		return cmp.Or(text, "_")
+	}
 	return cmp.Or(strings.Join(strings.FieldsFunc(norm.NFC.String(text), corpus.Awkward), " "), "_")
 }
 
 func udTag(text string) string { return strings.ReplaceAll(udColumn(text), " ", "_") }
 
+// isPlain is a quick test that passes most words: they have only characters that need no escape and no normalising.
+func isPlain(text string) bool {
+	for _, r := range text {
+		japanese := '一' <= r && r <= '鿿' || 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ー' || '、' <= r && r <= '】'
+		if !japanese && (r <= ' ' || r > '{' || r == '\\') {
+			return false
+		}
+	}
+	return true
+}
+
 func escapeMisc(value string) string {
+	if isPlain(value) {
+		return value
+	}
 	var escaped strings.Builder
 	normal := norm.NFC.IsNormalString(value) // as the whole file must be
 	for _, r := range value {
