@@ -2,6 +2,8 @@ description: Amounts, and what each is an amount of
 steps:
   - plugin: segmenter
   - plugin: quantities
+examples:
+  - 卵を2個と、砂糖を約30g混ぜる。
 tests:
   - text: 卵を2個と、砂糖を約30g混ぜる。
     expect:

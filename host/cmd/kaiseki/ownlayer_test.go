@@ -62,10 +62,11 @@ $ unset KAISEKI_PLUGIN_PATH
 $ kaiseki convert checked.xlsx
 "text":"卵","script":"katakana"..."kind":"weight","value":35,"approximate":false,"links":[{"role":"of","start":5,"end":8,"text":"バター"}]
 "text":"牛乳"}]},{"start":15,"end":17,"text":"少々","kind":"weight","links":[{"role":"of","start":13,"end":14,"text":"塩"}]}]
-$ kaiseki convert checked.xlsx --to html | tr -d '\n'
-<mark...>少々</mark>
-$ kaiseki convert checked.xlsx --to html --layer keywords | tr -d '\n'
-<mark...>バター</mark>
+$ kaiseki convert checked.xlsx --to html | grep '"wording"'
+"main":"quantities"..."quantities":"数量"
+"wording":"少々","attributes":{"kind":"weight"}..."role":"of","start":13,"end":14,"names":["塩"]
+$ kaiseki convert checked.xlsx --to html --layer keywords | grep '"wording"'
+"main":"keywords"..."wording":"卵","attributes":{"script":"katakana"}
 $ KAISEKI_PLUGIN_PATH=$PWD/bin kaiseki count both.yaml checked.xlsx --given quantities --to tsv
 weight 2 2 2
 $ ! grep -rIlE '"(keywords|quantities)"' "$KAISEKI/host" --include='*.go' --include='*.js' --exclude='*_test.go'

@@ -111,7 +111,7 @@ func (r *replies) Write(d *sdk.Document) error {
 // A link is its span's number, its role, its start, its end and its score.
 type columns struct {
 	jsonl.Encoder
-	offsets offset.Runes
+	offsets offset.Table
 	// specs are those of the last document, and header is their JSON.
 	specs  []sdk.LayerSpec
 	header []byte

@@ -15,7 +15,7 @@ import (
 // An Encoder holds the scratch space of Append.
 type Encoder struct {
 	unit    offset.Unit
-	offsets offset.Runes
+	offsets offset.Table
 	Columns []Column
 	keys    []byte
 	// out, if not nil, takes a long document piece by piece.

@@ -67,7 +67,7 @@ func fileName(id string) string {
 
 type bratEncoder struct {
 	text    string
-	offsets offset.Runes
+	offsets offset.Table
 	shift   int32 // 1 if the .txt file gets a byte order mark, which brat counts
 	lines   []byte
 	counts  map[string]int // by the prefix of an id
@@ -106,7 +106,7 @@ type bratSpan struct {
 
 // bratAnnotations returns the .ann file for d: of one layer, or with "" of all.
 func bratAnnotations(d *sdk.Document, layer string) []byte {
-	e := &bratEncoder{text: d.Text, offsets: offset.Runes(nil).Of(d.Text), counts: map[string]int{}}
+	e := &bratEncoder{text: d.Text, offsets: offset.Table(nil).Of(d.Text), counts: map[string]int{}}
 	if strings.HasPrefix(d.Text, "\uFEFF") {
 		e.shift = 1
 	}

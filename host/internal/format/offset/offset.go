@@ -64,14 +64,14 @@ func (u Unit) Count(text string) (length int) {
 	return length
 }
 
-// Runes holds, for each byte offset of a text, the offset that a file gives it.
-type Runes []int32
+// A Table holds, for each byte offset of a text, the offset that a file gives it.
+type Table []int32
 
 // Of returns the table of code points for text, in the receiver's memory where it fits.
-func (o Runes) Of(text string) Runes { return o.In(CodePoints, text) }
+func (o Table) Of(text string) Table { return o.In(CodePoints, text) }
 
 // In is like Of, for any unit.
-func (o Runes) In(u Unit, text string) Runes {
+func (o Table) In(u Unit, text string) Table {
 	o = slices.Grow(o[:0], len(text)+1)[:len(text)+1]
 	width := &widths[u]
 	var at int32

@@ -23,7 +23,7 @@ type writer struct {
 	*stream.Output
 	rows          tables.RowWriter
 	system, today string
-	offsets       offset.Runes
+	offsets       offset.Table
 	count         int
 	noteIDs       map[int64]bool
 	warned        map[string]bool

@@ -37,7 +37,7 @@ var labelColours = []string{red, "34", "33", "35", "32", cyan}
 type prettyPrinter struct {
 	*stream.Output
 	colour  bool
-	offsets offset.Runes
+	offsets offset.Table
 }
 
 // Write writes each document with a table for each layer.

@@ -25,7 +25,7 @@ type Digest struct {
 	main         string
 	layers       map[string]*Layer
 	types, cells numbering
-	units        offset.Runes
+	units        offset.Table
 }
 
 // A Note is one document of a digest, to be sent as JSON. Its offsets count UTF-16 units, as JavaScript does.
@@ -245,7 +245,7 @@ func filterValues(m mention) map[string][]string {
 	return values
 }
 
-func addLinks(n *Note, from count.Mention, units offset.Runes, targets *count.Targets) {
+func addLinks(n *Note, from count.Mention, units offset.Table, targets *count.Targets) {
 	var named []string // roles
 	for _, l := range from.Links() {
 		made := link{Span: len(n.Spans) / 3, Role: l.Role, Start: units[l.Start], End: units[l.End]}

@@ -89,7 +89,7 @@ type SpanTable struct {
 	Meta   MetaColumns
 	Unit   offset.Unit
 
-	offsets offset.Runes
+	offsets offset.Table
 	cells   []Cell
 }
 

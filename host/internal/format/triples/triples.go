@@ -25,7 +25,7 @@ type writer struct {
 	out                 *stream.Output
 	rows                tables.RowWriter
 	meta                tables.MetaColumns
-	offsets             offset.Runes
+	offsets             offset.Table
 	attributes, further []string
 	columns             []string
 }

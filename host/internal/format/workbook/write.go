@@ -27,7 +27,7 @@ type writer struct {
 	passed  map[string]bool
 	notes   *table.SheetWriter
 	count   int
-	offsets offset.Runes
+	offsets offset.Table
 }
 
 // A layerSheet is the sheet of one layer.
