@@ -5,6 +5,7 @@ package pagetest
 import (
 	"encoding/csv"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/kaiseki-nlp/kaiseki/internal/testprograms"
 )
+
+var manyNotes = flag.Int("notes", 60000, "how many notes BenchmarkManyNotes takes")
 
 // BenchmarkManyNotes times the page and the report on 60,000 notes of 4,000 patients, in 12 wards and 12 months.
 // The texts are the raw clinical notes in turn. Run it once: go test -tags ci -run none -bench ManyNotes -benchtime 1x
@@ -31,9 +34,9 @@ func BenchmarkManyNotes(b *testing.B) {
 		texts = append(texts, n.Text)
 	}
 	rows := [][]string{{"記録ID", "患者ID", "日付", "病棟", "記録"}}
-	for i := range 60000 {
+	for i := range *manyNotes {
 		patient := i * 7 % 4000
-		rows = append(rows, []string{fmt.Sprint("N", i), fmt.Sprint("P", patient), fmt.Sprintf("2025/%d/%d", 1+i/5000, 1+i%28), fmt.Sprint(patient%12, "東"), texts[i%len(texts)]})
+		rows = append(rows, []string{fmt.Sprint("N", i), fmt.Sprint("P", patient), fmt.Sprintf("2025/%d/%d", 1 + i*12 / *manyNotes, 1+i%28), fmt.Sprint(patient%12, "東"), texts[i%len(texts)]})
 	}
 	var table strings.Builder
 	if err := csv.NewWriter(&table).WriteAll(rows); err != nil {
@@ -42,6 +45,10 @@ func BenchmarkManyNotes(b *testing.B) {
 	file, reportFile := writeFile(b, "notes.csv", table.String()), filepath.Join(b.TempDir(), "report.html")
 
 	p := open(b, "record")
+	// The tests' watch on requests would copy every upload.
+	if err := (proto.NetworkDisable{}).Call(p); err != nil {
+		b.Fatal(err)
+	}
 	timed := func(name string, act func()) {
 		start := time.Now()
 		act()

@@ -21,11 +21,11 @@ import (
 // 60,000 notes within what a browser's tab can hold. The notes must be read in the order that they were made.
 type Digest struct {
 	// Options decide the main layer as they decide that of a table. Every layer of the kind [sdk.Spans] is shown too.
-	Options      stream.WriteOptions
-	main         string
-	layers       map[string]*Layer
-	types, cells numbering
-	units        offset.Table
+	Options                stream.WriteOptions
+	main                   string
+	layers                 map[string]*Layer
+	types, evidence, cells numbering
+	units                  offset.Table
 }
 
 // A Note is one document of a digest, to be sent as JSON. Its offsets count UTF-16 units, as JavaScript does.
@@ -33,20 +33,23 @@ type Note struct {
 	// Main names the layer to show first, in the first note that has it.
 	Main string `json:"main,omitempty"`
 	// Layers are those that are new, or have new attributes or roles.
-	Layers   []Layer    `json:"layers,omitempty"`
-	NewTypes []spanType `json:"newTypes,omitempty"`
-	NewCells []cell     `json:"newCells,omitempty"`
+	Layers      []Layer          `json:"layers,omitempty"`
+	NewTypes    []spanType       `json:"newTypes,omitempty"`
+	NewEvidence []map[string]any `json:"newEvidence,omitempty"`
+	NewCells    []cell           `json:"newCells,omitempty"`
 
 	Text  string `json:"text"`
 	Error string `json:"error,omitempty"`
 	// Cells has the number of the id's cell, and then that of each meta field's.
 	Cells []int `json:"cells"`
 	// Spans has three numbers for each span: its start, its end and its type.
-	Spans []int  `json:"spans,omitempty"`
-	Links []link `json:"links,omitempty"`
+	Spans []int `json:"spans,omitempty"`
+	// Evidence has, for each span, the number of its attributes that are evidence. They vary too much to be part of its type.
+	Evidence []int  `json:"evidence,omitempty"`
+	Links    []link `json:"links,omitempty"`
 }
 
-// A spanType is all that spans with the same words and attributes share.
+// A spanType is all that spans with the same words and attributes share, evidence apart.
 type spanType struct {
 	Layer      string         `json:"layer"`
 	Wording    string         `json:"wording"`
@@ -136,9 +139,18 @@ func (g *Digest) Note(d *sdk.Document) (*Note, error) {
 	g.units = g.units.In(offset.UTF16, d.Text)
 	targets := count.NewTargets(d)
 	for _, l := range shown {
+		var facts, evidence []sdk.Attribute
+		for _, a := range l.Spec().Attributes {
+			if slices.Contains(g.layers[l.Name()].Schema.Evidence, a.Name) {
+				evidence = append(evidence, a)
+			} else {
+				facts = append(facts, a)
+			}
+		}
 		for span := range l.All() {
+			n.Evidence = append(n.Evidence, g.evidenceOf(n, span, evidence))
 			addLinks(n, count.Mention{Span: span, Layer: l}, g.units, targets)
-			n.Spans = append(n.Spans, int(g.units[span.Start]), int(g.units[span.End]), g.typeOf(n, span, l, mentions[l][span.Index()]))
+			n.Spans = append(n.Spans, int(g.units[span.Start]), int(g.units[span.End]), g.typeOf(n, span, l.Name(), facts, mentions[l][span.Index()]))
 		}
 	}
 	return n, nil
@@ -192,19 +204,31 @@ func appendPart(key []byte, part string) []byte {
 	return append(append(strconv.AppendInt(key, int64(len(part)), 10), ':'), part...)
 }
 
-func (g *Digest) typeOf(n *Note, span sdk.Span, l *sdk.Layer, mentions []mention) int {
-	key := appendPart(appendPart(make([]byte, 0, 256), l.Name()), span.Text())
-	for _, a := range l.Spec().Attributes {
+func appendAttributes(key []byte, span sdk.Span, attributes []sdk.Attribute) []byte {
+	for _, a := range attributes {
 		if text := display.AttributeText(span, a); text != "" {
-			key = appendPart(appendPart(key, a.Name), text)
+			key = appendPart(appendPart(append(key, byte(a.Type)), a.Name), text)
 		}
 	}
+	return key
+}
+
+func (g *Digest) evidenceOf(n *Note, span sdk.Span, attributes []sdk.Attribute) int {
+	number, isNew := g.evidence.of(appendAttributes(make([]byte, 0, 128), span, attributes))
+	if isNew {
+		n.NewEvidence = append(n.NewEvidence, valuesOf(span, attributes))
+	}
+	return number
+}
+
+func (g *Digest) typeOf(n *Note, span sdk.Span, layer string, attributes []sdk.Attribute, mentions []mention) int {
+	key := appendAttributes(appendPart(appendPart(make([]byte, 0, 256), layer), span.Text()), span, attributes)
 	for _, m := range mentions {
 		key = appendPart(appendPart(key, m.in.Name()), strings.Join(m.Names, "\x00"))
 	}
 	number, isNew := g.types.of(key)
 	if isNew {
-		t := spanType{Layer: l.Name(), Wording: count.Key(span.Text()), Attributes: attributes(span, l)}
+		t := spanType{Layer: layer, Wording: count.Key(span.Text()), Attributes: valuesOf(span, attributes)}
 		for _, m := range mentions {
 			t.Counts = append(t.Counts, counted{m.in.Name(), m.Names, filterValues(m)})
 		}
@@ -213,9 +237,9 @@ func (g *Digest) typeOf(n *Note, span sdk.Span, l *sdk.Layer, mentions []mention
 	return number
 }
 
-func attributes(span sdk.Span, l *sdk.Layer) map[string]any {
+func valuesOf(span sdk.Span, attributes []sdk.Attribute) map[string]any {
 	values := map[string]any{}
-	for _, a := range l.Spec().Attributes {
+	for _, a := range attributes {
 		switch number, has := span.Number(a.Name); {
 		case has && a.Type == sdk.Bool:
 			values[a.Name] = number != 0

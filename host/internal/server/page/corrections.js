@@ -3,7 +3,7 @@
 
 import { readAnalysis } from "./analysis.js";
 import { analyse, request } from "./api.js";
-import { byPlace, listOf, toMap } from "./layers.js";
+import { byPlace, listOf, memberOf, toMap } from "./layers.js";
 
 /**
  * @import { Pipeline } from "./analysis.js"
@@ -12,7 +12,7 @@ import { byPlace, listOf, toMap } from "./layers.js";
  */
 
 export class Corrections {
-  /** @type {Map<Note, Pick<Note, "spans" | "links">[]>} For each checked note, what it had before each change. */
+  /** @type {Map<Note, Pick<Note, "spans" | "evidence" | "links">[]>} For each checked note, what it had before each change. */
   #history = new Map();
   /** Grows with every change. */
   revision = 0;
@@ -69,7 +69,7 @@ export class Corrections {
     const ordered = [...this.notes.layers.values()].flatMap((layer) => spans.filter((span) => span.layer === layer).sort(byPlace));
     const response = await request(`page/recount?${new URLSearchParams({ layer: this.notes.main })}`, { body: JSON.stringify(this.#written(note, ordered)) });
     const sent = await response.json();
-    this.#history.set(note, [...(this.#history.get(note) ?? []), { spans: note.spans, links: note.links }]);
+    this.#history.set(note, [...(this.#history.get(note) ?? []), { spans: note.spans, evidence: note.evidence, links: note.links }]);
     this.notes.replaceSpans(note, sent);
     this.#tell();
     return ordered;
@@ -137,7 +137,7 @@ export class Corrections {
    * @param {string} name
    */
   attributesNamed(layer, attribute, name) {
-    const same = this.notes.types.filter((type) => type.layer === layer.name && listOf(toMap(type.attributes).get(attribute))[0] === name);
+    const same = this.notes.types.filter((type) => type.layer === layer.name && listOf(memberOf(type.attributes, attribute))[0] === name);
     const size = (/** @type {(typeof same)[0]} */ type) => (type.wording === name ? 0 : type.counts[0].names.length);
     const plainest = same.reduce((best, type) => (size(type) < size(best) ? type : best), same[0]);
     return new Map([...toMap(plainest?.attributes)].filter(([key]) => layer.countBy.includes(key) || layer.codes.includes(key)));

@@ -3,7 +3,7 @@
 
 import { reasonOf } from "./api.js";
 import { el, folded, offer, picker, tell } from "./dom.js";
-import { listOf } from "./layers.js";
+import { listOf, memberOf } from "./layers.js";
 import { markOf } from "./marks.js";
 import { NoteView } from "./noteview.js";
 import { t } from "./words.js";
@@ -13,6 +13,8 @@ import { t } from "./words.js";
  * @import { Attribute, Extent, Layer, Span, Value } from "./layers.js"
  * @import { Note, Notes } from "./notes.js"
  */
+
+const mostSuggestions = 1000;
 
 /**
  * Returns the stretch of the note that is selected, without the spaces around it, or null.
@@ -187,7 +189,8 @@ export class NoteEditor extends NoteView {
     }
     const suggested = new Set(listed);
     for (const other of counted || name === layer.label ? this.notes.types : []) {
-      if (other.layer === layer.name && Object.hasOwn(other.attributes, name) && suggested.size < 2000) suggested.add(listOf(other.attributes[name])[0]);
+      const [value] = other.layer === layer.name ? listOf(memberOf(other.attributes, name)) : [];
+      if (value && suggested.size < mostSuggestions) suggested.add(value);
     }
     const input = el("input", {
       id, value: now, type: type === "number" ? "number" : "text", step: "any", list: `${id}-list`, lang: "ja", spellcheck: "false", autocomplete: "off",

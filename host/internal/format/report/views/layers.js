@@ -38,6 +38,14 @@ const tones = 8;
 export const toMap = (object) => new Map(Object.entries(object ?? {}));
 
 /**
+ * Is toMap(object).get(name), for where that would be done many times.
+ * @template T
+ * @param {Record<string, T> | undefined} object
+ * @param {string} name
+ */
+export const memberOf = (object, name) => (object && Object.hasOwn(object, name) ? object[name] : undefined);
+
+/**
  * Spells a value of any type as a list of strings.
  * @param {Value | undefined} value
  * @returns {string[]}

@@ -13,11 +13,13 @@ import { Layer, toMap } from "./layers.js";
  * @property {string} [main]
  * @property {Spec[]} [layers]
  * @property {SpanType[]} [newTypes]
+ * @property {Record<string, Value>[]} [newEvidence]
  * @property {Cell[]} [newCells]
  * @property {string} text
  * @property {string} [error]
  * @property {number[]} cells
  * @property {number[]} [spans]
+ * @property {number[]} [evidence]
  * @property {NoteLink[]} [links]
  * @typedef {object} Note
  * @property {number} index its place in the input, from 0
@@ -25,6 +27,7 @@ import { Layer, toMap } from "./layers.js";
  * @property {string} [error]
  * @property {Cell[]} cells the id, and then the other columns
  * @property {number[]} spans the start, the end and the type of each
+ * @property {number[]} evidence that of each span
  * @property {NoteLink[]} links
  */
 
@@ -42,6 +45,8 @@ export class Notes {
   layers = new Map();
   /** @type {SpanType[]} */
   types = [];
+  /** @type {Record<string, Value>[]} */
+  evidence = [];
   /** @type {Cell[]} */
   cells = [];
   /** The layer to show first. */
@@ -54,10 +59,10 @@ export class Notes {
   add(sent) {
     this.main ||= sent.main ?? "";
     for (const spec of sent.layers ?? []) this.layers.set(spec.name, new Layer(spec));
-    for (const type of sent.newTypes ?? []) this.types.push(type);
+    this.#learn(sent);
     for (const cell of sent.newCells ?? []) this.cells.push(cell);
-    const { text, error, spans = [], links = [] } = sent;
-    this.all.push({ index: this.all.length, text, error, spans, links, cells: sent.cells.map((number) => this.cells[number]) });
+    const { text, error, spans = [], evidence = [], links = [] } = sent;
+    this.all.push({ index: this.all.length, text, error, spans, evidence, links, cells: sent.cells.map((number) => this.cells[number]) });
   }
 
   /**
@@ -67,8 +72,15 @@ export class Notes {
    */
   replaceSpans(note, sent) {
     note.spans = (sent.spans ?? []).map((number, i) => (i % 3 === 2 ? number + this.types.length : number));
+    note.evidence = (sent.evidence ?? []).map((number) => number + this.evidence.length);
     note.links = sent.links ?? [];
-    for (const type of sent.newTypes ?? []) this.types.push(type);
+    this.#learn(sent);
+  }
+
+  /** @param {Sent} sent */
+  #learn({ newTypes = [], newEvidence = [] }) {
+    for (const type of newTypes) this.types.push(type);
+    for (const values of newEvidence) this.evidence.push(values);
   }
 
   /** Returns the layers, the main one first. */
@@ -89,12 +101,13 @@ export class Notes {
    * @param {Note} note
    * @returns {Span[]}
    */
-  spansOf({ text, spans, links }) {
+  spansOf({ text, spans, evidence, links }) {
     const made = Array.from({ length: spans.length / 3 }, (_, i) => {
       const [start, end, number] = spans.slice(3 * i, 3 * i + 3);
       const type = this.types[number];
       const layer = /** @type {Layer} */ (this.layers.get(type.layer));
-      return /** @type {Span} */ ({ layer, start, end, text: text.slice(start, end), attributes: toMap(type.attributes), links: [] });
+      const attributes = toMap({ ...type.attributes, ...this.evidence[evidence[i]] });
+      return /** @type {Span} */ ({ layer, start, end, text: text.slice(start, end), attributes, links: [] });
     });
     for (const { span, role, start, end, score } of links) made[span].links.push({ role, start, end, score, text: text.slice(start, end) });
     return made;

@@ -4,7 +4,7 @@
 import { barRows, binsOf, columnChart, legendOf, quantileOf } from "./charts.js";
 import { crossing, naturally, unreadableDate, withGaps } from "./columns.js";
 import { el, paged, table } from "./dom.js";
-import { toMap } from "./layers.js";
+import { memberOf } from "./layers.js";
 import { Counter, countNotes, titleOf } from "./tally.js";
 import { number, t } from "./words.js";
 
@@ -148,7 +148,7 @@ export class Selection {
     const attributes = this.items.length === 1 ? layer.attributes.filter(({ name, type }) => type === "number" && !layer.evidence.includes(name)) : [];
     return attributes.map(({ name }) => {
       const counts = tally.total(this.notes, (own, type) => {
-        const value = toMap(type.attributes).get(name);
+        const value = memberOf(type.attributes, name);
         return this.has(own) && typeof value === "number" ? [value] : [];
       });
       const values = [...counts].map(([value, { mentions }]) => /** @type {[number, number]} */ ([value, mentions])).sort((a, b) => a[0] - b[0]);

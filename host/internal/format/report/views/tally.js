@@ -1,7 +1,7 @@
 // @ts-check
 // Adding up mentions, notes and people. What a span counts under was decided by package count, and comes with the notes.
 
-import { listOf, toMap } from "./layers.js";
+import { listOf, memberOf } from "./layers.js";
 
 /**
  * @import { Division } from "./columns.js"
@@ -80,10 +80,9 @@ export function countNotes(notes, division, groups) {
  * @param {Question} question
  */
 function passes(type, counted, { layer, where, ranges }) {
-  const values = toMap(counted.values);
-  const meets = (/** @type {[string, string[]]} */ [attribute, listed]) => Boolean(values.get(attribute)?.some((value) => listed.includes(value)));
+  const meets = (/** @type {[string, string[]]} */ [attribute, listed]) => Boolean(memberOf(counted.values, attribute)?.some((value) => listed.includes(value)));
   return [...where].every(meets) && ![...layer.unless].some(meets) && [...ranges].every(([attribute, { least, most }]) => {
-    const value = toMap(type.attributes).get(attribute);
+    const value = memberOf(type.attributes, attribute);
     return typeof value === "number" && least <= value && value <= most;
   });
 }
@@ -106,7 +105,7 @@ export class Tally {
       const counted = type.counts.find(({ layer }) => layer === question.layer.name);
       if (!counted || !passes(type, counted, question)) return [];
       const besides = question.layer.beside.reduce(
-        (lists, attribute) => lists.flatMap((list) => (toMap(counted.values).get(attribute) ?? [""]).map((value) => [...list, value])),
+        (lists, attribute) => lists.flatMap((list) => (memberOf(counted.values, attribute) ?? [""]).map((value) => [...list, value])),
         /** @type {string[][]} */ ([[]]));
       const items = counted.names.flatMap((name) => besides.map((beside) => this.#item(name, "", beside)));
       for (const item of items) if (item.name === counted.names[0]) item.ownTypes.push(type);
@@ -188,7 +187,7 @@ export function codesOf({ ownTypes }, layer) {
   /** @type {Map<string, number>} */
   const times = new Map();
   for (const { attributes } of layer.codes.length ? ownTypes : []) {
-    const code = layer.codes.map((name) => listOf(toMap(attributes).get(name))[0]).find(Boolean);
+    const code = layer.codes.map((name) => listOf(memberOf(attributes, name))[0]).find(Boolean);
     if (code) times.set(code, (times.get(code) ?? 0) + 1);
   }
   return [...times].sort((a, b) => b[1] - a[1]).map(([code]) => code);
