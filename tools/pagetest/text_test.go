@@ -158,3 +158,13 @@ func marked(text string) string {
 	}
 	return strings.Join(characters, " | ")
 }
+
+func TestATreeIsDrawnFromEachHead(t *testing.T) {
+	p := open(t, "ud")
+	p.say("猫が魚を食べた。")
+	p.shows(".word span", "NOUN | ADP | NOUN | ADP | root | AUX | PUNCT")
+	p.joins("猫: nsubj → 食べ", "猫", "食べ")
+	p.includes(".arc.to-left", "猫: nsubj")
+	p.say(longSentence)
+	p.fits(".word, .arc, .arc span")
+}

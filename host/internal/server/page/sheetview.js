@@ -84,7 +84,7 @@ async function loadPreview(rows) {
 async function showFile() {
   if (!(await loadPreview(100))) return;
   offer($("sheet"), preview.sheets.map(({ name }, i) => [i, name]), preview.likeliest);
-  field("sheet").hidden = field("all-sheets").hidden = preview.sheets.length < 2;
+  field("sheet").hidden = preview.sheets.length < 2;
   field("encoding").hidden = Boolean(sheet().name) || Boolean(preview.error && preview.error.cause !== "encoding" && !$("encoding").value);
   $("reading-choices").hidden = Boolean(preview.own);
   $("sheet-form").hidden = false;
@@ -133,6 +133,7 @@ function offerColumns(text, id) {
 }
 
 function drawPreview() {
+  field("all-sheets").hidden = preview.sheets.length < 2 || !clearName($("text-column").value);
   const warning = (message, ...more) => el("p.error", { role: "alert" }, message, ...more);
   if (preview.error?.cause === "encoding") {
     const onclick = () => {
@@ -166,20 +167,21 @@ function offerLayers() {
   $("dictionary").textContent = files.length && !isGiven() ? t("dictionary", files.join(", ")) : "";
 }
 
+/** Returns a column's name if it is whole and leaves no doubt. Other sheets may have the column in another place, and only a name finds it there. */
+function clearName(column) {
+  const names = headerCells();
+  const fold = (name) => name.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
+  const name = names[column] ?? "";
+  return name.length < 50 && names.filter((other) => fold(other) === fold(name)).length === 1 ? name : "";
+}
+
 /** Returns what the server needs to read the file as the preview shows it. */
 function readingQuery() {
   if (preview.own) return reading();
-  const names = headerCells();
-  // Other sheets may have the column in another place, so a name is better wherever it is whole and leaves no doubt.
-  const column = (i) => {
-    const fold = (name) => name.normalize("NFKC").toLowerCase().replace(/[\s_-]/g, "");
-    const isClear = names[i] && names[i].length < 50 && names.filter((name) => fold(name) === fold(names[i])).length === 1;
-    return isClear ? names[i] : `column ${letters(Number(i))}`;
-  };
-  const text = column($("text-column").value);
+  const column = (id) => $(id).value && (clearName($(id).value) || `column ${letters(Number($(id).value))}`);
   return {
-    ...reading(), text, id: $("id-column").value && column($("id-column").value),
-    sheet: $("all-sheets").checked && names.includes(text) ? "" : sheet().name,
+    ...reading(), text: column("text-column"), id: column("id-column"),
+    sheet: $("all-sheets").checked && !field("all-sheets").hidden ? "" : sheet().name,
     header: headerIndex() < 0 ? "none" : sheet().rows[headerIndex()].line,
   };
 }

@@ -91,12 +91,12 @@ function wordPiece(word, frames, marking) {
   const { layer } = word;
   const own = frames.filter(({ start }) => start >= word.start);
   // A tree's label is on its arc, unless it has none.
-  const names = layer.attributes.map(({ name }) => name)
+  const names = [layer.label, ...layer.where.keys(), ...layer.attributes.map(({ name }) => name)]
     .filter((name) => !layer.evidence.includes(name) && !(layer.kind === "tree" && name === layer.label && word.links.length));
   const tags = [...new Set(names.map((name) => layer.show(name, word.attributes.get(name))))].filter((tag) => tag && tag !== word.text);
   const title = [word, ...frames].flatMap((span) => span.layer.particulars(span)).join("\n");
   const differs = [word, ...frames].map((span) => flag(marking, span)).find(Boolean) ?? "";
-  const node = el(`div.word.${frames.length ? "frame" : ""}.${differs}`, { title, tabindex: own.length ? 0 : null },
+  const node = el(`div.word.${layer.kind}.${frames.length ? "frame" : ""}.${differs}`, { title, tabindex: own.length ? 0 : null },
     el("b", {}, word.text), own.flatMap((frame) => frame.layer.qualifiers(frame)).map((words) => el("em", {}, words)),
     tags.map((tag, i) => el(i ? "small" : "span", {}, tag)));
   marking.drawn?.(word, node);
