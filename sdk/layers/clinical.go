@@ -29,7 +29,9 @@ var Findings = &sdk.Schema{
 		"ja": {
 			"findings": "所見", "certainty": "有無", "subject": "誰の所見", "time": "時期", "score": "確率", "cue": "手がかり",
 			"section": "見出し", "names": "名称", "concepts": "概念", "when": "日時の表現", "icd10": "ICD-10", "standard_name": "標準病名",
-			"match": "照合", "match=approximate": "近い語から推定", "match=builtin": "内蔵の表",
+			"icd10s": "各名称の ICD-10", "standard_names": "各名称の標準病名", "matches": "各名称の照合", "name_concepts": "各名称の概念",
+			"match": "照合", "match=approximate": "近い語から推定", "match=builtin": "内蔵の表", "match=exact": "一致",
+			"match=spelling": "表記の違い", "match=synonym": "言い換え", "match=modifier": "修飾語を除いて一致", "match=concepts": "利用者の表", "match=corrected": "修正から学習",
 			"certainty=positive": "あり", "certainty=negative": "なし", "certainty=suspected": "疑い", "certainty=general": "一般",
 			"subject=patient": "本人", "subject=family": "家族", "subject=other": "本人以外", "time=present": "現在", "time=past": "過去",
 			sdk.TitleSubjects: "患者", sdk.TitleCaution: "自動の解析には誤りがあります。医療機器ではありません。",

@@ -147,10 +147,10 @@ export class NoteEditor extends NoteView {
   #spanForm(span) {
     const { layer } = span;
     const editable = layer.attributes.filter(({ name }) => !layer.evidence.includes(name));
-    const counted = layer.countBy.find((name) => editable.some((attribute) => attribute.name === name));
+    const counted = layer.countBy.find((name) => editable.some((attribute) => attribute.name === name) && !layer.parts.some(({ each }) => each === name));
     const isMain = (/** @type {Attribute} */ { name, type }) =>
       name === layer.label || name === counted || layer.values.has(name) || type === "number" || type === "bool" || editable.length < 5;
-    const field = (/** @type {Attribute} */ attribute) => this.#field(span, attribute, attribute.name === counted);
+    const field = (/** @type {Attribute} */ attribute) => this.#field(span, attribute, attribute.name === counted && layer.kind === "spans");
     const remove = () => this.#change((spans, picked) => {
       if (spans.includes(picked)) spans.splice(spans.indexOf(picked), 1);
       for (const other of spans) {
@@ -159,7 +159,8 @@ export class NoteEditor extends NoteView {
       return undefined;
     });
     return el("div.form", { id: "span-form" },
-      el("div.controls", {}, el("span.spacer", { lang: "ja" }, markOf(span, { layers: this.layers }, span.text)), el("button", { id: "delete", onclick: remove }, t("delete"))),
+      el("div.controls", {}, el("span.spacer", { lang: "ja" }, markOf(span, { layers: this.layers }, span.text)),
+        !layer.covers && el("button", { id: "delete", onclick: remove }, t("delete"))),
       editable.filter(isMain).map(field),
       layer.roles.map((role) => this.#linkField(span, role)),
       !editable.every(isMain) && folded(t("otherAttributes"), () => el("div.form", {}, editable.filter((attribute) => !isMain(attribute)).map(field))),

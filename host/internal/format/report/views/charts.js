@@ -15,8 +15,9 @@ import { toneAt } from "./layers.js";
  */
 function ceilingOf(categories) {
   const most = categories.flatMap(({ figures }) => figures).reduce((top, { value }) => (value > top ? value : top), 0) || 1;
-  const unit = 10 ** Math.floor(Math.log10(most));
-  return Math.max(2, Math.ceil(most / unit / 2) * 2) * unit;
+  // An even number of units, so that the line across the middle is at a round number too.
+  const unit = 10 ** (Math.ceil(Math.log10(most)) - 1);
+  return most === 1 ? 2 : Math.ceil(most / unit / 2) * 2 * unit;
 }
 
 /**

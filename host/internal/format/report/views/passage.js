@@ -154,7 +154,9 @@ export function passageOf(text, readings, cuts, reach = 0) {
     return el("div.sides", {}, sides.map(({ name, pieces }) => el("div.side", { "data-side": name }, el("p", { lang: "ja" }, pieces.map(({ node }) => node)))));
   };
   const passage = el(`div.passage.${boxed ? "boxed" : ""}`);
-  const drawn = rows.map((_, i) => i).filter((i) => !boxed || spans.some((ofSide) => ofSide[i].length));
+  const isWorthARow = (/** @type {number} */ i) =>
+    spans.some((ofSide) => ofSide[i].length) || (!boxed && (readings.length === 1 || text.slice(rows[i].start, rows[i].end).trim()));
+  const drawn = rows.map((_, i) => i).filter(isWorthARow);
   return [passage, paged(passage, drawn, drawRow, rowsAtOnce, rows.findIndex(({ end }) => end > reach) + rowsAtOnce)];
 }
 
