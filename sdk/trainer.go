@@ -27,6 +27,9 @@ type Variant struct {
 	Needs []string
 	// Options lists what training takes. It always holds Seed and an Epochs.
 	Options []Option
+	// Prepare names a built-in pipeline that the host runs over the training and dev documents unless the user
+	// names another. With it a model learns from the same words and tags that it will get when it runs.
+	Prepare string
 }
 
 // Seed is the training option that every random choice follows from.

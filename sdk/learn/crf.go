@@ -133,6 +133,41 @@ func newCRF(s scheme, t *table, transitions *tensor.Dense) *CRF {
 // Labels returns the labels. Those of a tagger are in the order of its tags. The caller must not change them.
 func (c *CRF) Labels() []string { return c.labels }
 
+// Relabelled returns a CRF of spans with other labels, to train from. Each starts with the weights of the
+// label of c that sources gives for it, if any. The weights of a label that is no source are gone.
+func (c *CRF) Relabelled(labels []string, sources map[string]string) *CRF {
+	s := scheme{labels, true}
+	// from has the tag of c that each tag copies, or -1, and last that of the ends.
+	from := slices.Repeat([]int{-1}, s.tags()+1)
+	from[Outside], from[s.tags()] = Outside, c.tags()
+	for label, name := range labels {
+		if source := slices.Index(c.labels, sources[name]); source >= 0 {
+			from[s.single(label)], from[s.begin(label)] = c.single(source), c.begin(source)
+			from[s.inside(label)], from[s.end(label)] = c.inside(source), c.end(source)
+		}
+	}
+	transitions := make([]float32, len(from)*len(from))
+	for at := range transitions {
+		if a, b := from[at/len(from)], from[at%len(from)]; a >= 0 && b >= 0 {
+			transitions[at] = c.chain.scores[a*(c.tags()+1)+b]
+		}
+	}
+	copies := make([][]int, c.tags())
+	for tag, source := range from[:s.tags()] {
+		if source >= 0 {
+			copies[source] = append(copies[source], tag)
+		}
+	}
+	var cells []cell
+	for old := range c.table.cells() {
+		for _, tag := range copies[old.column] {
+			cells = append(cells, cell{old.id, tag, old.weight})
+		}
+	}
+	slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(cmp.Compare(a.id, b.id), a.column-b.column) })
+	return newCRF(s, newTable(cells), tensor.New(tensor.WithShape(len(from), len(from)), tensor.WithBacking(transitions)))
+}
+
 // Save stores the CRF in arrays whose names start with name.
 func (c *CRF) Save(f *modelfile.File, name string) {
 	f.PutStrings(name+".labels", c.labels)

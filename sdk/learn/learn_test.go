@@ -142,6 +142,29 @@ func TestAdaptedCRFKeepsOldLabelsAndLearnsNew(t *testing.T) {
 	}
 }
 
+func TestRelabelledCRFFindsTheSameSpansUnderNewNames(t *testing.T) {
+	const sentence = "山田 さん 東 京 都 へ"
+	base := must(TrainSpans(t.Context(), newRun(), []SpanExample{
+		{Features: sequenceOf(sentence), Spans: []Span{{Start: 0, End: 1, Label: "person"}, {Start: 2, End: 5, Label: "place"}}},
+	}, Options[CRF]{Epochs: 60}))
+	relabelled := base.Relabelled([]string{"new", "地名", "人名"}, map[string]string{"地名": "place", "人名": "person"})
+	if got, want := spansOf(relabelled, sentence), "0 1 人名, 2 5 地名"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAverageLeavesTrainingAsItWas(t *testing.T) {
+	weights := []float32{0}
+	stage := train.Stage[float32]{Epochs: 3, Weights: [][]float32{weights}, Epoch: func(context.Context, train.Epoch) (float64, error) {
+		weights[0] += 6
+		return 0, nil
+	}}
+	average(&stage)
+	if must(train.Fit(t.Context(), newRun(), stage)); weights[0] != (1*6+2*12+3*18)/6 {
+		t.Errorf("the mean of 6, 12 and 18, by their epochs, is not %v", weights[0])
+	}
+}
+
 func TestOverlappingSpansAreRefused(t *testing.T) {
 	e := SpanExample{Features: sequenceOf("a b c"), Spans: []Span{{Start: 0, End: 2, Label: "x"}, {Start: 1, End: 3, Label: "x"}}}
 	if _, err := TrainSpans(t.Context(), newRun(), []SpanExample{e}, Options[CRF]{}); err == nil {

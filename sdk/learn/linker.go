@@ -163,7 +163,7 @@ func (p Passage) appendFeatures(features []Key, from, to int) []Key {
 func TrainLinker(ctx context.Context, run *train.Run, examples []LinkExample, o Options[Linker]) (linker *Linker, unusable int, err error) {
 	l := &Linker{reach: map[Key]int32{}}
 	options := Options[Classifier]{
-		Name: o.Name, Epochs: o.Epochs, Patience: o.Patience, Rate: o.Rate, Dropout: o.Dropout,
+		Name: o.Name, Epochs: o.Epochs, Patience: o.Patience, Rate: o.Rate, Dropout: o.Dropout, Average: o.Average,
 		MinCount: o.MinCount, MaxWeights: o.MaxWeights, Labels: append([]string{""}, o.Labels...),
 	}
 	if o.Init != nil {

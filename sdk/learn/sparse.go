@@ -23,6 +23,8 @@ type Options[M any] struct {
 	Rate float32
 	// Dropout is the share of the features that is hidden at each step. From 0.2 to 0.5 suits most tasks.
 	Dropout float32
+	// Average makes the model the mean of the weights after each epoch so far, which varies less from one to the next.
+	Average bool
 	// MinCount is how often a feature must occur to get weights.
 	MinCount int
 	// MaxWeights limits the stored weights to the largest so many. One takes from 2 to 12 bytes.
@@ -255,6 +257,9 @@ func (o *Options[M]) fit(ctx context.Context, run *train.Run, epoch func(context
 	for _, v := range vectors {
 		stage.Weights, stage.State = append(stage.Weights, v.Weights), append(stage.State, v.Squares)
 	}
+	if o.Average {
+		average(&stage)
+	}
 	if o.Dev != nil {
 		stage.Dev = func(ctx context.Context) (float64, error) { return o.Dev(ctx, store()) }
 	}
@@ -262,4 +267,27 @@ func (o *Options[M]) fit(ctx context.Context, run *train.Run, epoch func(context
 		return nil, err
 	}
 	return store(), nil
+}
+
+// average has a stage's weights hold their running mean between epochs, while those in training wait in its state.
+// Later epochs count for more.
+func average(stage *train.Stage[float32]) {
+	var waiting [][]float32
+	for _, weights := range stage.Weights {
+		waiting = append(waiting, slices.Clone(weights))
+	}
+	stage.State = append(stage.State, waiting...)
+	epoch, all := stage.Epoch, stage.Weights
+	exchange := func(share float32) {
+		for v, weights := range all {
+			for i, other := range waiting[v] {
+				weights[i], waiting[v][i] = other+float32(share*(weights[i]-other)), weights[i]
+			}
+		}
+	}
+	stage.Epoch = func(ctx context.Context, e train.Epoch) (float64, error) {
+		exchange(0)
+		defer exchange(2 / float32(e.Number+1))
+		return epoch(ctx, e)
+	}
 }

@@ -35,7 +35,7 @@ func encodeDescription(d sdk.Description) *pb.Description {
 		}),
 		Options: each(d.Options, encodeOption),
 		Variants: each(d.Variants, func(v sdk.Variant) *pb.Variant {
-			return &pb.Variant{Name: v.Name, Summary: v.Summary, Needs: v.Needs, Options: each(v.Options, encodeOption)}
+			return &pb.Variant{Name: v.Name, Summary: v.Summary, Needs: v.Needs, Prepare: v.Prepare, Options: each(v.Options, encodeOption)}
 		}),
 	}
 }
@@ -49,7 +49,7 @@ func decodeDescription(d *pb.Description) sdk.Description {
 		}),
 		Options: each(d.Options, decodeOption),
 		Variants: each(d.Variants, func(v *pb.Variant) sdk.Variant {
-			return sdk.Variant{Name: v.Name, Summary: v.Summary, Needs: v.Needs, Options: each(v.Options, decodeOption)}
+			return sdk.Variant{Name: v.Name, Summary: v.Summary, Needs: v.Needs, Prepare: v.Prepare, Options: each(v.Options, decodeOption)}
 		}),
 	}
 }

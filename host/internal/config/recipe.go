@@ -17,6 +17,9 @@ type Corpus struct {
 	// Prepare is a pipeline to run over the documents first, and Set its overrides.
 	Prepare Value
 	Set     []Value
+	// Labels renames the labels of the corpus's spans, and Unmarked lists labels that it does not mark.
+	Labels   []Setting
+	Unmarked []Value
 	// These are as the flags of the same names.
 	From, Encoding, TextColumn, IDColumn, IDs Value
 	// Sheet and HeaderRow come only from flags.
@@ -58,6 +61,8 @@ func (r *reader) corpora(to *[]Corpus) field {
 					"files":       r.scalars(&c.Files),
 					"prepare":     r.scalar(&c.Prepare),
 					"set":         r.scalars(&c.Set),
+					"labels":      r.settings(&c.Labels),
+					"unmarked":    r.scalars(&c.Unmarked),
 					"from":        r.scalar(&c.From),
 					"encoding":    r.scalar(&c.Encoding),
 					"text_column": r.scalar(&c.TextColumn),

@@ -29,10 +29,12 @@ type recordedRecipe struct {
 }
 
 type recordedCorpus struct {
-	Files   []string `yaml:"files,flow"`
-	Prepare string   `yaml:"prepare,omitempty"`
-	Set     []string `yaml:"set,omitempty,flow"`
-	IDs     string   `yaml:"ids,omitempty"`
+	Files    []string          `yaml:"files,flow"`
+	Prepare  string            `yaml:"prepare,omitempty"`
+	Set      []string          `yaml:"set,omitempty,flow"`
+	IDs      string            `yaml:"ids,omitempty"`
+	Labels   map[string]string `yaml:"labels,omitempty,flow"`
+	Unmarked []string          `yaml:"unmarked,omitempty,flow"`
 }
 
 // source describes the job for the model's record.
@@ -60,6 +62,10 @@ func (r *run) source() (sdk.Source, error) {
 	for _, role := range r.roles() {
 		for _, corpus := range role.corpora {
 			recorded := recordedCorpus{Prepare: lastElement(corpus.Prepare.Text), IDs: add(role.name, corpus.IDs.Path())}
+			recorded.Unmarked, recorded.Labels = texts(corpus.Unmarked), map[string]string{}
+			for _, label := range corpus.Labels {
+				recorded.Labels[label.Key.Text] = label.Value.Text
+			}
 			for _, file := range corpus.Files {
 				recorded.Files = append(recorded.Files, add(role.name, file.Path()))
 			}

@@ -338,6 +338,7 @@ type Variant struct {
 	Summary       string                 `protobuf:"bytes,2,opt,name=summary,proto3" json:"summary,omitempty"`
 	Needs         []string               `protobuf:"bytes,3,rep,name=needs,proto3" json:"needs,omitempty"` // layers that the corpus must have
 	Options       []*Option              `protobuf:"bytes,4,rep,name=options,proto3" json:"options,omitempty"`
+	Prepare       string                 `protobuf:"bytes,5,opt,name=prepare,proto3" json:"prepare,omitempty"` // a built-in pipeline to run over the corpus first, unless the user names another
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -398,6 +399,13 @@ func (x *Variant) GetOptions() []*Option {
 		return x.Options
 	}
 	return nil
+}
+
+func (x *Variant) GetPrepare() string {
+	if x != nil {
+		return x.Prepare
+	}
+	return ""
 }
 
 type OpenRequest struct {
@@ -2241,12 +2249,13 @@ const file_kaiseki_proto_rawDesc = "" +
 	"\x03min\x18\x06 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\a \x01(\x01H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\"{\n" +
+	"\x04_max\"\x95\x01\n" +
 	"\aVariant\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\asummary\x18\x02 \x01(\tR\asummary\x12\x14\n" +
 	"\x05needs\x18\x03 \x03(\tR\x05needs\x12,\n" +
-	"\aoptions\x18\x04 \x03(\v2\x12.kaiseki.v1.OptionR\aoptions\"\x9f\x01\n" +
+	"\aoptions\x18\x04 \x03(\v2\x12.kaiseki.v1.OptionR\aoptions\x12\x18\n" +
+	"\aprepare\x18\x05 \x01(\tR\aprepare\"\x9f\x01\n" +
 	"\vOpenRequest\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12>\n" +
 	"\aoptions\x18\x02 \x03(\v2$.kaiseki.v1.OpenRequest.OptionsEntryR\aoptions\x1a:\n" +
