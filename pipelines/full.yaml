@@ -1,4 +1,4 @@
-description: Tagged words, phrases, arguments, clinical findings, drugs and measurements
+description: Tagged words, phrases, arguments, names, clinical findings, drugs and measurements
 examples:
   - 太郎は薬を飲んで寝た。発熱はないが、肺炎の可能性は否定できない。
   - ロキソニン60mgを内服後、胃痛が出たため中止した。体温37.8℃。父は糖尿病。
@@ -6,5 +6,6 @@ examples:
 steps:
   - plugin: segmenter
   - plugin: drgm-pas
+  - plugin: entities
   - plugin: medex-crf
   - plugin: medrecord

@@ -1,7 +1,6 @@
-"""Write the word lists that the models of `entities` learn from: wordlists.py JUMAN UNIDIC IPADIC ENAMDICT VOCAB OUT
+"""Write the word lists that the models of `entities` learn from: wordlists.py JUMAN UNIDIC IPADIC VOCAB OUT
 
-JUMAN, UNIDIC and IPADIC are the folders that hold those dictionaries' CSV files, ENAMDICT is that
-dictionary's one file, and VOCAB is as for chive.py. In OUT go
+JUMAN, UNIDIC and IPADIC are the folders that hold those dictionaries' CSV files. VOCAB is as for chive.py. In OUT go
 
     dictionaries.tsv  each noun, with what the dictionaries say that it is, such as a surname or a kind of company
     clusters.tsv      each word of chiVe, with its cluster at four levels of detail
@@ -33,7 +32,7 @@ def rows(folder: Path, encoding: str) -> Iterator[list[str]]:
             yield from (row for row in csv.reader(file) if len(row) > 10 and row[4] in ("名詞", "接尾辞"))
 
 
-def dictionary_classes(juman: Path, unidic: Path, ipadic: Path, enamdict: Path) -> dict[str, set[str]]:
+def dictionary_classes(juman: Path, unidic: Path, ipadic: Path) -> dict[str, set[str]]:
     classes: dict[str, set[str]] = defaultdict(set)
 
     def add(word: str, *names: str) -> None:
@@ -56,12 +55,6 @@ def dictionary_classes(juman: Path, unidic: Path, ipadic: Path, enamdict: Path) 
         for row in rows(folder, encoding):
             if row[5] == "固有名詞":
                 add(row[0], f"{name}:{row[6]}:{row[7]}")
-    for line in enamdict.read_text(encoding="euc-jp", errors="replace").splitlines()[1:]:
-        word = line.split(" ", 1)[0]
-        for kind in ",".join(re.findall(r"/\(([a-z,]+)\)", line)).split(","):
-            # Its Japanese given names and small places are too many to store, and the other dictionaries have the common ones.
-            if kind in ("h", "s", "o", "c", "wk", "pr") or re.fullmatch("[ァ-ー]+", word):
-                add(word, "enamdict:" + kind.replace("f", "g").replace("m", "g"))
     return classes
 
 
@@ -98,9 +91,9 @@ def write(path: Path, classes: dict[str, set[str]]) -> None:
         table.writerows((word, " ".join(sorted(names))) for word, names in classes.items() if names and is_word(word))
 
 
-def main(juman: Path, unidic: Path, ipadic: Path, enamdict: Path, vocab: Path, out: Path) -> None:
+def main(juman: Path, unidic: Path, ipadic: Path, vocab: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    write(out / "dictionaries.tsv", dictionary_classes(juman, unidic, ipadic, enamdict))
+    write(out / "dictionaries.tsv", dictionary_classes(juman, unidic, ipadic))
     write(out / "clusters.tsv", cluster_classes(vocab))
 
 
