@@ -5,11 +5,16 @@ import (
 	"unicode/utf8"
 )
 
-const normalKey = "代表表記:"
-
-// NormalNote returns a word's normal spelling as JUMAN notes it, with the reading of its dictionary form: 代表表記:食べる/たべる.
+// AppendNormalNote appends a word's normal spelling as JUMAN notes it, with the reading of its dictionary form: 代表表記:食べる/たべる.
 // That is the word's reading with the lemma's ending in place of its own. Where the two do not fit, there is no reading.
-func NormalNote(surface, lemma, reading, normal string) string {
+func AppendNormalNote(dst []byte, surface, lemma, reading, normal string) []byte {
+	dst = append(append(dst, "代表表記:"...), normal...)
+	if reading == "" || lemma == "" {
+		return dst
+	}
+	if surface == lemma {
+		return append(append(dst, '/'), reading...)
+	}
 	stem := 0
 	for stem < min(len(surface), len(lemma)) && surface[stem] == lemma[stem] {
 		stem++
@@ -18,13 +23,14 @@ func NormalNote(surface, lemma, reading, normal string) string {
 		stem--
 	}
 	start, fits := strings.CutSuffix(reading, surface[stem:])
-	if strings.HasSuffix(lemma, "来る") && !strings.HasSuffix(lemma, "出来る") && fits {
+	if !fits {
+		return dst
+	}
+	dst = append(append(dst, '/'), start...)
+	if strings.HasSuffix(lemma, "来る") && !strings.HasSuffix(lemma, "出来る") {
 		// The one verb whose kanji changes its sound as it inflects.
 		_, size := utf8.DecodeLastRuneInString(start)
-		start = start[:len(start)-size] + "く"
+		dst = append(dst[:len(dst)-size], "く"...)
 	}
-	if !fits || reading == "" || lemma == "" {
-		return normalKey + normal
-	}
-	return normalKey + normal + "/" + start + lemma[stem:]
+	return append(dst, lemma[stem:]...)
 }

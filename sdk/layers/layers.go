@@ -6,6 +6,7 @@
 package layers
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -41,6 +42,9 @@ func Schema(spec sdk.LayerSpec) *sdk.Schema {
 	}
 	return schema
 }
+
+// Names returns those of the common layers, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(common)) }
 
 // Complete returns the spec with its [Schema].
 func Complete(spec sdk.LayerSpec) sdk.LayerSpec {

@@ -19,6 +19,7 @@ import (
 // output runs a program in data/. It skips the test if an argument names a corpus that is not there.
 func output(t *testing.T, input []byte, program string, args ...string) []byte {
 	t.Helper()
+	testprograms.NeedData(t, ".")
 	for _, arg := range args {
 		if path := arg[strings.LastIndex(arg, "=")+1:]; strings.Contains(path, "/") && !filepath.IsAbs(path) {
 			testprograms.NeedData(t, path)
@@ -127,6 +128,16 @@ func TestEvalAgreesWithIndependentScorers(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEvalAgreesWithAnIndependentScorerOfTrees(t *testing.T) {
+	const gold = "gsd/dev.conllu.gz"
+	ours, text := evaluate(t, "ud "+gold), output(t, nil, "kaiseki", "convert", gold, "--to", "lines")
+	for metric, want := range independentScores(t, "ud.py", gold, output(t, text, "kaiseki", "run", "ud", "--to", "conllu")) {
+		if got := fmt.Sprintf("%.2f", ours[metric]); got != want {
+			t.Errorf("%s is %s, want %s", metric, got, want)
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/training"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 )
 
 func (a *app) evalCommand() *cobra.Command {
@@ -88,7 +89,7 @@ func (e *evaluation) addFlags(cmd *cobra.Command) {
 	e.read.Labelled = true
 	cmd.Flags().StringSliceVar(&e.options.Given, "given", nil, "keep these gold `layers`, less their links, as input")
 	cmd.Flags().BoolVar(&e.json, "json", false, "print JSON instead of a table")
-	completeFlag(cmd, "given", []string{"sentences,tokens", "sentences,tokens,predicates", "findings"})
+	completeFlag(cmd, "given", layers.Names())
 }
 
 // optionsWith returns the options to load a pipeline with, and further overrides after those of --set.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
+	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/score"
 )
@@ -68,7 +69,7 @@ func Run(ctx context.Context, pipeline *host.Pipeline, gold *Gold, given []strin
 	for i := range r.documents {
 		d := &r.documents[i]
 		if d.system.Error != "" {
-			r.Failures = append(r.Failures, fmt.Sprintf("document %s: %s", d.gold.ID, d.system.Error))
+			r.Failures = append(r.Failures, fmt.Sprintf("document %s: %s", stream.Name(d.gold, i+1), d.system.Error))
 			d.system = &sdk.Document{Text: d.gold.Text}
 		}
 		d.counts = score.Document(d.gold, d.system, d.layers)

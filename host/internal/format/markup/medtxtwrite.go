@@ -47,7 +47,7 @@ func (w *medtxtWriter) begin() {
 
 func (w *medtxtWriter) article(d *sdk.Document) error {
 	if d.Error == "" && d.Layer("findings") == nil && d.Layer("entities") == nil {
-		return stream.Usagef(`medtxt shows the layer "findings" or "entities", which document %s lacks; run a pipeline that makes one, or choose another format with --to`, d.ID)
+		return stream.Usagef(`medtxt shows the layer "findings" or "entities", which document %s lacks; run a pipeline that makes one, or choose another format with --to`, w.Name(d))
 	}
 	title := ""
 	if i := slices.IndexFunc(d.Meta, func(f sdk.Field) bool { return f.Name == "title" }); i >= 0 {

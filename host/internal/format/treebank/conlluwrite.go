@@ -40,7 +40,7 @@ func (w *conlluWriter) document(d *sdk.Document) (err error) {
 	if w.WarnIfFailed(d) {
 		return nil
 	}
-	if w.Syntax, err = NewSyntax(withoutSpaceTokens(d)); err != nil {
+	if w.Syntax, err = NewSyntax(w.Output, withoutSpaceTokens(d)); err != nil {
 		return err
 	}
 	if len(w.Sentences) == 0 {

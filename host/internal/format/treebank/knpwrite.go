@@ -64,7 +64,7 @@ func (w *knpWriter) document(d *sdk.Document) (err error) {
 	if w.WarnIfFailed(d) {
 		d = &sdk.Document{Text: d.Text}
 	}
-	if w.Syntax, err = NewSyntax(d); err != nil {
+	if w.Syntax, err = NewSyntax(w.Output, d); err != nil {
 		return err
 	}
 	if len(w.Sentences) == 0 {
@@ -232,7 +232,7 @@ func (w *knpWriter) word(t int) {
 	}
 	semantics := "NIL"
 	if normal := token.String("normal"); normal != "" {
-		semantics = `"` + knpRelTarget.Replace(escapeKNP(juman.NormalNote(surface, token.String("lemma"), token.String("reading"), normal))) + `"`
+		semantics = `"` + knpRelTarget.Replace(escapeKNP(string(juman.AppendNormalNote(nil, surface, token.String("lemma"), token.String("reading"), normal)))) + `"`
 		if normalOf(semantics) != normal {
 			marks += exactMark("normal", normal)
 		}

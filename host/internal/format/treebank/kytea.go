@@ -198,7 +198,7 @@ func WriteKyTea(out *stream.Output) (stream.Encoder, error) {
 			out.Print(partialLine(d), "\n")
 			return nil
 		}
-		s, err := NewSyntax(d)
+		s, err := NewSyntax(out, d)
 		if err != nil {
 			return err
 		}

@@ -160,22 +160,29 @@ func (l *featureLines) of(row uint32, surface string) []byte {
 // appendFeatures appends the rest of a token's line.
 func appendFeatures(dst []byte, surface string, values *mecabValues) []byte {
 	const lemma, reading, normal = 4, 5, 6
-	if values[normal] != "" {
-		values[normal] = juman.NormalNote(surface, values[lemma], values[reading], values[normal])
-	}
 	dst = append(dst, '\t')
-	for _, feature := range values {
-		switch {
-		case feature == "":
-			dst = append(dst, '*', ',')
-		case plainFeature(feature):
-			dst = append(append(dst, feature...), ',')
-		default:
-			dst = append(corpus.AppendQuoted(dst, strings.ReplaceAll(stream.OneLine.Replace(feature), "\t", " ")), ',')
-		}
+	for _, feature := range values[:normal] {
+		dst = append(appendFeature(dst, feature), ',')
 	}
-	dst[len(dst)-1] = '\n'
-	return dst
+	if values[normal] == "" {
+		return append(dst, '*', '\n')
+	}
+	start := len(dst)
+	dst = juman.AppendNormalNote(dst, surface, values[lemma], values[reading], values[normal])
+	if !plainFeature(unsafe.String(&dst[start], len(dst)-start)) {
+		dst = appendFeature(dst[:start], string(dst[start:]))
+	}
+	return append(dst, '\n')
+}
+
+func appendFeature(dst []byte, feature string) []byte {
+	switch {
+	case feature == "":
+		return append(dst, '*')
+	case plainFeature(feature):
+		return append(dst, feature...)
+	}
+	return corpus.AppendQuoted(dst, strings.ReplaceAll(stream.OneLine.Replace(feature), "\t", " "))
 }
 
 func plainFeature(feature string) bool {

@@ -10,10 +10,10 @@ import (
 )
 
 // NewSyntax returns the syntax of d for a writer, or an error that names the document.
-func NewSyntax(d *sdk.Document) (*juman.Syntax, error) {
+func NewSyntax(out *stream.Output, d *sdk.Document) (*juman.Syntax, error) {
 	s, err := juman.NewSyntax(d)
 	if err != nil {
-		return nil, fmt.Errorf("document %s: %w, which this format cannot hold; use jsonl", stream.Printable(d.ID), err)
+		return nil, fmt.Errorf("document %s: %w, which this format cannot hold; use jsonl", out.Name(d), err)
 	}
 	return s, nil
 }

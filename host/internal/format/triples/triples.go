@@ -85,7 +85,7 @@ func (w *writer) document(d *sdk.Document) error {
 		w.rows.Row(slices.Concat(front, make([]tables.Cell, len(w.columns)-len(back)), back))
 		return nil
 	}
-	syntax, err := treebank.NewSyntax(d)
+	syntax, err := treebank.NewSyntax(w.out, d)
 	if err != nil {
 		return err
 	}

@@ -5,10 +5,12 @@ package icd
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/kaiseki-nlp/kaiseki/internal/testprograms"
 )
 
 func TestCodesOfUnlistedNamesAreMostlyRight(t *testing.T) {
-	whole, err := Read("../../../../data/icd/manbyo-sample.csv.gz", "", func(string) {})
+	whole, err := Read(testprograms.NeedData(t, "icd/manbyo-sample.csv.gz"), "", func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}
