@@ -13,10 +13,10 @@ import (
 )
 
 var (
-	epochs   = sdk.Epochs(24)
+	epochs   = sdk.Epochs(20)
 	rate     = sdk.FloatOption("learning_rate", 0.005, "Adam's highest rate; a model that is adapted takes a fifth of it").AtLeast(0)
 	width    = sdk.IntOption("width", 96, "the width of each direction of the encoder; time grows with its square").AtLeast(4).AtMost(1024)
-	depth    = sdk.IntOption("layers", 3, "the layers of the encoder").AtLeast(1).AtMost(8)
+	depth    = sdk.IntOption("layers", 2, "the layers of the encoder").AtLeast(1).AtMost(8)
 	vectors  = sdk.PathOption("vectors", "word vectors in word2vec's text format, the commonest words first")
 	standard = sdk.StringOption("standard", "", "the word standard of the corpus, such as unidic; the model then refuses tokens of another")
 )
