@@ -19,10 +19,10 @@ import (
 )
 
 var (
-	epochs       = sdk.Epochs(30)
-	rate         = sdk.FloatOption("rate", 0.05, "AdaGrad's learning rate").AtLeast(0.001)
-	dropout      = sdk.FloatOption("dropout", 0.4, "the share of the features that is hidden at each step").AtLeast(0).AtMost(0.9)
-	ownThreshold = sdk.FloatOption("threshold", 0.25, "the least score of an entity that the model gives by default").AtLeast(leastThreshold).AtMost(1)
+	epochs       = sdk.Epochs(20)
+	rate         = sdk.FloatOption("rate", 0.1, "AdaGrad's learning rate").AtLeast(0.001)
+	dropout      = sdk.FloatOption("dropout", 0.65, "the share of the features that is hidden at each step").AtLeast(0).AtMost(0.9)
+	ownThreshold = sdk.FloatOption("threshold", 0.2, "the least score of an entity that the model gives by default").AtLeast(leastThreshold).AtMost(1)
 	leastCount   = sdk.IntOption("least_count", 1, "how often a feature must occur to get a weight").AtLeast(1)
 	weights      = sdk.IntOption("weights", 0, "the most weights to store in each part of the model; 0 keeps all").AtLeast(0)
 	lists        = sdk.PathOption("lists", "a table of words and their classes, or a folder of such tables, as evidence; by default those of the model irex")
