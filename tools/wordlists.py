@@ -42,8 +42,8 @@ def dictionary_classes(juman: Path, unidic: Path, ipadic: Path) -> dict[str, set
     for word, _, _, _, _, subpos, _, _, _, _, notes in (row[:11] for row in rows(juman, "utf-8")):
         if "Wikipedia" in notes:
             add(word, "wikipedia:" + subpos)
-            if hypernym := re.search(r"上位語:([^/ ]+)", notes):
-                hypernyms[word] = hypernym[1][-2:]
+            if match := re.search(r"上位語:([^/ ]+)", notes):
+                hypernyms[word] = match[1][-2:]
         elif "自動獲得" not in notes:
             kinds = re.findall(r"カテゴリ:[^ ;]+|\S+末尾\S*|人名:[^: ]+(?::[姓名])?|地名:国", notes)
             add(word, *kinds, *(["juman:" + subpos] if subpos in ("人名", "地名", "組織名") else []))
@@ -62,7 +62,7 @@ def cluster(vectors: np.ndarray, count: int) -> np.ndarray:
     """Return each unit vector's cluster, by spherical k-means from evenly spaced vectors."""
     centres = vectors[:: len(vectors) // count][:count]
     for _ in range(12):
-        nearest = (vectors @ centres.T).argmax(axis=1)
+        nearest: np.ndarray = (vectors @ centres.T).argmax(axis=1)
         centres = np.zeros_like(centres)
         np.add.at(centres, nearest, vectors)
         centres /= np.linalg.norm(centres, axis=1, keepdims=True) + 1e-9
@@ -77,7 +77,11 @@ def cluster_classes(vocab: Path) -> dict[str, set[str]]:
     levels = {count: cluster(vectors, count) for count in CLUSTERS} | {len(vectors): np.arange(len(vectors))}
     names = [{f"{count}:{nearest[row]}" for count, nearest in levels.items()} for row in range(len(vectors))]
     words = {key_of(word): word for word in json.loads((vocab / "strings.json").read_text(encoding="utf-8"))}
-    return {words[key]: names[row] for key, row in msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False).items() if key in words}
+    return {
+        words[key]: names[row]
+        for key, row in msgpack.unpackb((vocab / "key2row").read_bytes(), strict_map_key=False).items()
+        if key in words
+    }
 
 
 def is_word(text: str) -> bool:

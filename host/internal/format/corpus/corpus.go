@@ -21,6 +21,7 @@ func StringAttributes(names ...string) []sdk.Attribute {
 	return attributes
 }
 
+// These are the layers as the readers of treebanks start them. Reading may add attributes and roles.
 var (
 	SentenceSpec  = sdk.LayerSpec{Name: "sentences"}
 	JumanSpec     = sdk.LayerSpec{Name: "tokens", Standard: "juman", Attributes: StringAttributes(MeCabFeatures[:]...)}

@@ -260,13 +260,14 @@ func escapeMisc(value string) string {
 	var escaped strings.Builder
 	normal := norm.NFC.IsNormalString(value) // as the whole file must be
 	for _, r := range value {
-		if i := strings.IndexRune(" \t\r\n|\\", r); i >= 0 {
+		switch i := strings.IndexRune(" \t\r\n|\\", r); {
+		case i >= 0:
 			escaped.WriteString(`\` + `strnp\`[i:i+1])
-		} else if !normal && r > 0xFFFF {
+		case !normal && r > 0xFFFF:
 			fmt.Fprintf(&escaped, `\U%08X`, r)
-		} else if !normal || corpus.Awkward(r) {
+		case !normal || corpus.Awkward(r):
 			fmt.Fprintf(&escaped, `\u%04X`, r)
-		} else {
+		default:
 			escaped.WriteRune(r)
 		}
 	}

@@ -123,7 +123,7 @@ func (w *knpWriter) divide(needed bool) {
 	}
 	w.bunsetsu, w.base = w.bunsetsu[:0], w.base[:0]
 	for _, s := range w.Sentences {
-		units := w.Syntax.Bunsetsu(s)
+		units := w.Bunsetsu(s)
 		if units == nil && needed {
 			units = []juman.Bunsetsu{{First: s.First, End: s.End, Head: -1}}
 		}
