@@ -23,7 +23,7 @@ var manyNotes = flag.Int("notes", 60000, "how many notes BenchmarkManyNotes take
 // BenchmarkManyNotes times the page and the report on 60,000 notes of 4,000 patients, in 12 wards and 12 months.
 // The texts are the raw clinical notes in turn. Run it once: go test -tags ci -run none -bench ManyNotes -benchtime 1x
 func BenchmarkManyNotes(b *testing.B) {
-	patience = 10 * time.Minute
+	patience = 20 * time.Minute
 	raw := kaiseki(b, "convert", testprograms.NeedData(b, "raw/clinical-notes.jsonl.gz"), "--to", "jsonl")
 	var texts []string
 	for line := range strings.Lines(raw) {

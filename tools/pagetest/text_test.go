@@ -47,6 +47,7 @@ func TestTypingShowsEveryLayer(t *testing.T) {
 	p.joins("飲んで: ga → 太郎", "太郎", "飲んで")
 	p.joins("飲んで: wo → 薬", "薬", "飲んで")
 	p.joins("薬を: D → 飲んで", "薬を", "飲んで")
+	p.shows(`[data-layer="entities"] .passage mark`, "太郎 PERSON")
 
 	// The API leaves out the words of sentences and phrases.
 	p.unfold()
