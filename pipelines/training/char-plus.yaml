@@ -8,5 +8,6 @@ train:
     - ../../data/clinical/rr.train.jsonl
     - ../../data/clinical/rr.dev.jsonl
     - notes
+    - findings
 options: {seed: 1}
 output: ../../plugins/medexcrf/models/char-plus.model

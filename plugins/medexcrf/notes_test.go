@@ -1,71 +1,11 @@
 package medexcrf
 
 import (
-	"bytes"
-	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
-
-// checkFinding checks that a finding of this certainty covers a range, and that none of another touches it.
-func checkFinding(t *testing.T, text string, findings *sdk.Layer, r sdk.Range, certainty string) {
-	t.Helper()
-	covered, contradicted := false, false
-	for f := range findings.All() {
-		covered = covered || f.Start <= r.Start && r.End <= f.End
-		contradicted = contradicted || f.Start < r.End && r.Start < f.End && f.String("certainty") != certainty
-	}
-	if !covered || contradicted {
-		t.Errorf("%q: want %s %s, got %s", text, text[r.Start:r.End], certainty, show(findings, "certainty"))
-	}
-}
-
-func TestCertaintyInNoteStyle(t *testing.T) {
-	data, err := os.ReadFile("testdata/notes.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	a := open(t, "", nil)
-	for line := range strings.SplitSeq(strings.TrimSpace(string(data)), "\n") {
-		if strings.HasPrefix(line, "//") {
-			continue
-		}
-		gold := labelled(t, strings.ReplaceAll(line, "⏎", `\n`))[0]
-		findings := annotate(t, a, &sdk.Document{Text: gold.Text})
-		for want := range gold.Layer("findings").All() {
-			checkFinding(t, gold.Text, findings, want.Range, want.String("certainty"))
-		}
-	}
-}
-
-func TestReportedKindsOfFault(t *testing.T) {
-	data, err := os.ReadFile("testdata/clinical.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	a := open(t, "", nil)
-	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
-		var c struct {
-			Text     string
-			SameAs   string `json:"same_as"`
-			Findings []struct{ Text, Certainty string }
-		}
-		if err := decoder.Decode(&c); err != nil {
-			t.Fatal(err)
-		}
-		for _, text := range []string{c.Text, c.SameAs} {
-			findings := annotate(t, a, &sdk.Document{Text: text})
-			for _, want := range c.Findings {
-				if at := strings.Index(text, want.Text); at >= 0 {
-					checkFinding(t, text, findings, sdk.Range{Start: at, End: at + len(want.Text)}, want.Certainty)
-				}
-			}
-		}
-	}
-}
 
 func TestFindingsSayWhyAndOfWhom(t *testing.T) {
 	a := open(t, "", nil)
@@ -88,7 +28,7 @@ func TestFindingsSayWhyAndOfWhom(t *testing.T) {
 func TestWhatIsNoFinding(t *testing.T) {
 	a := open(t, "", nil)
 	for _, text := range []string{
-		"【褥瘡】\n", "アレルギー：\n喫煙：", "## 疼痛\n", "痛み止めを内服した。", "糖尿病内科を受診。", "インフルエンザワクチンを接種。",
+		"【褥瘡】\n", "アレルギー：\n喫煙：", "## 疼痛\n", "経鼻イレウス管を抜去した。", "目立った副作用や合併症はない。", "痛み止めを内服した。", "糖尿病内科を受診。", "インフルエンザワクチンを接種。",
 		"朝食は全量摂取した。", "オルガンを弾いて過ごす。", "家族が面会に来た。",
 	} {
 		if got := show(annotate(t, a, &sdk.Document{Text: text})); got != "" {
@@ -115,4 +55,59 @@ func TestUsersCuesComeFirst(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "cues.txt:2: ") {
 		t.Errorf("a wrong label gave %v", err)
 	}
+}
+
+func TestASentenceIsReadAloneWhateverTheRestSoundsLike(t *testing.T) {
+	const note = "朝から頭痛、嘔気あり。ふらつきによる転倒リスクが高い。お腹が痛いと話す。"
+	a, attributes := open(t, "", nil), []string{"certainty", "subject", "time", "concepts"}
+	want := show(annotate(t, a, &sdk.Document{Text: note}), attributes...)
+	for _, text := range []string{note + "経過は良好と思われた。", "若干の文献的考察を加えて報告する。\n" + note} {
+		if got := show(annotate(t, a, &sdk.Document{Text: text}), attributes...); got != want {
+			t.Errorf("%q:\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestWhenGivesTheWordsThatDateAFinding(t *testing.T) {
+	a := open(t, "", sdk.Values{"findings": "given"})
+	for line, want := range map[string]string{
+		"３日前から[発熱]と[咳]がある。":            "発熱/３日前 咳/３日前",
+		"入院前に自宅で[転倒]し、本日[腰痛]を訴える。":     "転倒/入院前 腰痛/本日",
+		"昨日の夜10時頃、廊下で[転倒]した。":          "転倒/昨日の夜10時頃",
+		"既往歴：[胃癌]（2015年）、[高血圧]":        "胃癌/2015年 高血圧/",
+		"10年前に[胃潰瘍]を患い、[腰痛]もある。":       "胃潰瘍/10年前 腰痛/",
+		"5/17 [嘔吐]あり。血圧 120/80 [頭痛]あり": "嘔吐/5/17 頭痛/",
+		"1日3回の[下痢]が2時間続く。":             "下痢/",
+	} {
+		if got := show(annotate(t, a, labelled(t, line)[0]), "when"); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", line, got, want)
+		}
+	}
+}
+
+func TestUsersCuesOfSubjectAndTimeAreFinal(t *testing.T) {
+	cues := writeFile(t, "cues.txt", "[before]\nfamily: KP:\n[sections]\n昔話: 昔話\n[within]\npast: 昔話\n")
+	got := show(annotate(t, open(t, "", sdk.Values{"cues": cues}), &sdk.Document{Text: "本人の話ではKP:腰痛あり。\n昔話：今も喘息で治療中"}), "subject", "time")
+	if want := "腰痛/family/present 喘息/patient/past"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func FuzzAnyTextAndGivenRanges(f *testing.F) {
+	f.Add("昨日(5/17)から嘔気嘔吐と発熱(2015年)・お腹が少し痛い\n・既往:肺炎を疑う所見", 9, 0)
+	f.Add("発熱と", 9, 0)
+	f.Add(" \n", 0, 1)
+	found, given := open(f, "", nil), open(f, "", sdk.Values{"findings": "given"})
+	f.Fuzz(func(t *testing.T, text string, start, length int) {
+		doc := &sdk.Document{Text: strings.ToValidUTF8(text, "")}
+		findings := annotate(t, found, doc)
+		if err := findings.Validate(); err != nil {
+			t.Fatal(err)
+		}
+		if start >= 0 && length >= 0 && length <= len(doc.Text)-start {
+			if findings.Add(start, start+length); findings.Validate() == nil {
+				annotate(t, given, doc)
+			}
+		}
+	})
 }

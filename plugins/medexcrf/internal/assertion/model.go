@@ -46,8 +46,8 @@ func (a Attribute) array() string { return "assertion." + a.String() }
 // A Model is safe for concurrent use. Its zero value follows the grammar.
 type Model struct {
 	classifiers [Attributes]*learn.Classifier
-	// Adapted says that the classifiers have learned from corrections.
-	Adapted bool
+	// corrections holds, in an adapted model, what is added to their scores for the very words that were corrected.
+	corrections [Attributes]*learn.Classifier
 	// version1 holds the weights of certainty of a model of that version, or is nil.
 	version1 *tensor.Dense
 }
@@ -61,17 +61,33 @@ func Load(f *modelfile.File) (m *Model, err error) {
 		}
 	}
 	for a := range Attributes {
-		if !f.Has(a.array() + ".labels") {
-			continue
-		}
-		if m.classifiers[a], err = learn.LoadClassifier(f, a.array()); err != nil {
+		if m.classifiers[a], err = loadClassifier(f, a.array(), grammarLabels[a]); err != nil {
 			return nil, err
 		}
-		if labels := m.Labels(a); !slices.Equal(labels[:min(len(labels), len(grammarLabels[a]))], grammarLabels[a]) {
-			return nil, errors.New("the model's labels are damaged; train it again")
+		if m.corrections[a], err = loadClassifier(f, a.array()+correctionsSuffix, m.Labels(a)); err != nil {
+			return nil, err
+		}
+		if m.corrections[a] != nil && len(m.corrections[a].Labels()) != len(m.Labels(a)) {
+			return nil, errLabels
 		}
 	}
 	return m, nil
+}
+
+const correctionsSuffix = ".corrections"
+
+var errLabels = errors.New("the model's labels are damaged; train it again")
+
+// loadClassifier returns a classifier whose labels start with these, or nil if the file has none of that name.
+func loadClassifier(f *modelfile.File, name string, first []string) (*learn.Classifier, error) {
+	if !f.Has(name + ".labels") {
+		return nil, nil
+	}
+	c, err := learn.LoadClassifier(f, name)
+	if err == nil && !slices.Equal(c.Labels()[:min(len(c.Labels()), len(first))], first) {
+		err = errLabels
+	}
+	return c, err
 }
 
 // Save stores the weights and the labels in a model file.
@@ -79,9 +95,12 @@ func (m *Model) Save(f *modelfile.File) {
 	if m.version1 != nil {
 		f.PutTensor(version1Array, m.version1)
 	}
-	for a, c := range m.classifiers {
-		if c != nil {
-			c.Save(f, Attribute(a).array())
+	for a := range Attributes {
+		if c := m.classifiers[a]; c != nil {
+			c.Save(f, a.array())
+		}
+		if c := m.corrections[a]; c != nil {
+			c.Save(f, a.array()+correctionsSuffix)
 		}
 	}
 }
@@ -128,14 +147,9 @@ func (m *Model) appendPrior(scores []float32, a Attribute, t *Text, i int) []flo
 	return scores
 }
 
-// describe returns the features of mention i for an attribute. They last until the next call.
-func (m *Model) describe(a Attribute, t *Text, i int) []learn.Key {
-	f := &t.features
-	if f.Text != t || f.m != &t.Mentions[i] {
-		f.start(t, i)
-	}
-	f.keys = f.keys[:0]
-	switch a {
+// describe returns the features of mention i for an attribute. They last until the next are asked for.
+func (t *Text) describe(a Attribute, i int) []learn.Key {
+	switch f := t.turnTo(i); a {
 	case IsFinding:
 		f.addFinding()
 	case Certainty:
@@ -146,19 +160,38 @@ func (m *Model) describe(a Attribute, t *Text, i int) []learn.Key {
 	default:
 		f.addTime()
 	}
-	if m.Adapted {
-		f.addOwnWords()
+	return t.features.keys
+}
+
+// spellOut returns the features of mention i for the corrections of an attribute, on the same terms.
+func (t *Text) spellOut(a Attribute, i int) []learn.Key {
+	t.turnTo(i).addOwnWords(a)
+	return t.features.keys
+}
+
+func (t *Text) turnTo(i int) *features {
+	f := &t.features
+	if f.m != &t.Mentions[i] {
+		f.start(t, i)
 	}
-	return f.keys
+	f.keys = f.keys[:0]
+	return f
+}
+
+// addScores adds a classifier's scores, with a place for each of its labels. It may be nil.
+func addScores(scores []float32, c *learn.Classifier, features func() []learn.Key) []float32 {
+	if c != nil {
+		scores = append(scores, make([]float32, max(0, len(c.Labels())-len(scores)))...)
+		c.AddScores(scores[:len(c.Labels())], features())
+	}
+	return scores
 }
 
 // probabilities returns that of each of an attribute's labels for mention i, and the likeliest. They last until the next call.
 func (m *Model) probabilities(a Attribute, t *Text, i int) (p []float32, best int) {
 	t.scores = m.appendPrior(t.scores[:0], a, t, i)
-	if c := m.classifiers[a]; c != nil {
-		t.scores = append(t.scores, make([]float32, len(c.Labels())-len(t.scores))...)
-		c.AddScores(t.scores, m.describe(a, t, i))
-	}
+	t.scores = addScores(t.scores, m.classifiers[a], func() []learn.Key { return t.describe(a, i) })
+	t.scores = addScores(t.scores, m.corrections[a], func() []learn.Key { return t.spellOut(a, i) })
 	return t.scores, learn.Softmax(t.scores)
 }
 
@@ -182,8 +215,7 @@ func (m *Model) Cue(t *Text, i int, certainty string) (start, end int) {
 	case label == 0 || c == nil:
 		return 0, 0
 	}
-	f, most := &t.features, float32(0)
-	f.start(t, i)
+	f, most := t.turnTo(i), float32(0)
 	for _, token := range f.rest[:min(len(f.rest), reach)] {
 		if token.Role != trigger.Marker {
 			continue

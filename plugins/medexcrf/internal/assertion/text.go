@@ -28,7 +28,8 @@ type Text struct {
 	places []place
 	// lastPairs gives, for each pair of characters, where it last occurs. It is empty until a mention needs it.
 	lastPairs map[[2]rune]int32
-	// spare, features and scores are scratch.
+	// firsts, spare, features and scores are scratch.
+	firsts   map[learn.Key]learn.Key
 	spare    []trigger.Token
 	features features
 	scores   []float32
@@ -38,6 +39,8 @@ type Text struct {
 type place struct {
 	first, at, last int
 	sentence        int
+	// earlier is the grammar's verdict on the first mention of the same name, or 0 for that mention itself.
+	earlier learn.Key
 }
 
 // Read reads the cues and the trigger terms around the mentions.
@@ -66,6 +69,24 @@ func (t *Text) Read(grammar *cue.Grammar, triggers *trigger.List) {
 			t.places[i].last = len(t.tokens)
 		}
 	}
+	t.linkRepeats()
+}
+
+// linkRepeats tells each mention what was first said of its name. A plan for 発赤 is
+// about a real one if the note has found it, and otherwise about a risk.
+func (t *Text) linkRepeats() {
+	if t.firsts == nil {
+		t.firsts = map[learn.Key]learn.Key{}
+	}
+	clear(t.firsts)
+	for i := range t.Mentions {
+		m := &t.Mentions[i]
+		// The head of a name stands for it, since 仙骨部発赤 is later called 発赤.
+		head := learn.Text(t.Runes[max(m.Start, m.End-2):m.End])
+		if t.places[i].earlier = t.firsts[head]; t.places[i].earlier == 0 {
+			t.firsts[head] = learn.Key(max(m.Certainty, cue.Positive))
+		}
+	}
 }
 
 // When returns the characters that date mention i, which are none if start == end.
@@ -73,6 +94,15 @@ func (t *Text) When(i int) (start, end int) {
 	p := t.places[i]
 	return trigger.When(t.Runes, t.tokens[p.first:p.last], p.at-p.first)
 }
+
+// NamesThing reports whether mention i starts the name of a device, a scale, a team or the like.
+func (t *Text) NamesThing(i int) bool {
+	p := t.places[i]
+	return p.at+1 < p.last && t.tokens[p.at+1].Class == trigger.ThingClass
+}
+
+// nearby is how many characters after a mention are taken for the rest of its list, where 高血圧 and 高血糖 share a pair by chance.
+const nearby = 16
 
 // recurrence returns how much of a mention's name the text has again later, from 0 for none
 // to 2 for all, and where that ends. History that a note takes up again is not over.
@@ -93,7 +123,7 @@ func (t *Text) recurrence(m *cue.Mention) (share learn.Key, end int) {
 		if r := t.Runes[i]; r == '症' || r == '性' || r == '病' {
 			continue
 		}
-		if pairs++; int(t.lastPairs[[2]rune(t.Runes[i-1:])]) > m.End {
+		if pairs++; int(t.lastPairs[[2]rune(t.Runes[i-1:])]) > m.End+nearby {
 			again, end = again+1, int(t.lastPairs[[2]rune(t.Runes[i-1:])])
 		}
 	}

@@ -21,6 +21,8 @@ type Coder struct {
 	// Dictionary may be nil.
 	Dictionary  *icd.Dictionary
 	Corrections Corrections
+
+	scratches sync.Pool
 }
 
 // Attributes lists those that Code sets.
@@ -46,12 +48,23 @@ type coded struct {
 	icd.Result
 }
 
+// A result is all that a mention gets: its concepts and code, or else those of each of its names.
+type result struct {
+	whole coded
+	names []string
+	parts []coded
+}
+
 type scratch struct {
 	text.Normalized
 	words []terms.Word
+	// known holds the results of recent mentions. A few hundred words make most of any ward's.
+	known map[string]*result
+	// usedSite says that a result depends on the words before its mention.
+	usedSite bool
 }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+const mostKnown = 4096
 
 func (c *Coder) cut(s *scratch, name string) []terms.Word {
 	s.Set(name)
@@ -61,36 +74,66 @@ func (c *Coder) cut(s *scratch, name string) []terms.Word {
 
 // Code sets the attributes of the findings of a text.
 func (c *Coder) Code(note string, findings *sdk.Layer) {
-	s := scratches.Get().(*scratch)
-	defer scratches.Put(s)
+	s, _ := c.scratches.Get().(*scratch)
+	if s == nil || len(s.known) > mostKnown {
+		s = &scratch{known: map[string]*result{}}
+	}
+	defer c.scratches.Put(s)
 	for span := range findings.All() {
-		names := c.split(s, span.Text())
-		if names == nil {
-			setWhole(span, c.name(s, span.Text(), note[:span.Start]))
-			continue
+		r := s.known[span.Text()]
+		if r == nil {
+			mention := strings.Clone(span.Text())
+			s.usedSite = false
+			if r = c.mention(s, mention, note[:span.Start]); !s.usedSite && len(mention) <= siteReach {
+				s.known[mention] = r
+			}
 		}
-		var all []string
-		lists := make([]string, 4*len(names))
-		concepts, codes, standard, matches := lists[:len(names):len(names)], lists[len(names):2*len(names):2*len(names)], lists[2*len(names):3*len(names):3*len(names)], lists[3*len(names):]
-		for i, name := range names {
-			one := c.name(s, name, "")
-			concepts[i], codes[i], standard[i], matches[i] = strings.Join(one.concepts, conceptSeparator), one.Code, one.Name, one.Match
-			all = append(all, slices.DeleteFunc(one.concepts, func(name string) bool { return slices.Contains(all, name) })...)
-		}
-		// The dictionary's word on a whole mention stands, though it still counts under the concepts of each name.
-		if c.Dictionary != nil && c.Dictionary.Has(span.Text()) {
-			setWhole(span, coded{all, c.Dictionary.Lookup(span.Text(), "")})
-			continue
-		}
-		span.SetList("concepts", all).SetList("names", names).SetList("name_concepts", concepts)
-		if slices.Max(codes) != "" {
-			span.SetList("icd10s", codes).SetList("standard_names", standard).SetList("matches", matches)
-		}
+		r.set(span)
 	}
 }
 
-func setWhole(span sdk.Span, name coded) {
-	span.SetList("concepts", name.concepts).SetString("icd10", name.Code).SetString("standard_name", name.Name).SetString("match", name.Match)
+// mention codes a mention, which stands after some text.
+func (c *Coder) mention(s *scratch, mention, before string) *result {
+	r := &result{names: c.split(s, mention)}
+	if r.names == nil {
+		r.whole = c.name(s, mention, before)
+		return r
+	}
+	for _, name := range r.names {
+		part := c.name(s, name, "")
+		for _, concept := range part.concepts {
+			if !slices.Contains(r.whole.concepts, concept) {
+				r.whole.concepts = append(r.whole.concepts, concept)
+			}
+		}
+		r.parts = append(r.parts, part)
+	}
+	// The dictionary's word on a whole mention stands, though it still counts under the concepts of each name.
+	if c.Dictionary != nil && c.Dictionary.Has(mention) {
+		r.whole.Result, r.names, r.parts = c.Dictionary.Lookup(mention, ""), nil, nil
+	}
+	return r
+}
+
+func (r *result) set(span sdk.Span) {
+	span.SetList("concepts", slices.Clone(r.whole.concepts))
+	span.SetString("icd10", r.whole.Code).SetString("standard_name", r.whole.Name).SetString("match", r.whole.Match)
+	if r.names == nil {
+		return
+	}
+	each := func(value func(coded) string) (values []string) {
+		for _, part := range r.parts {
+			values = append(values, value(part))
+		}
+		return values
+	}
+	span.SetList("names", slices.Clone(r.names))
+	span.SetList("name_concepts", each(func(part coded) string { return strings.Join(part.concepts, conceptSeparator) }))
+	if codes := each(func(part coded) string { return part.Code }); slices.Max(codes) != "" {
+		span.SetList("icd10s", codes)
+		span.SetList("standard_names", each(func(part coded) string { return part.Name }))
+		span.SetList("matches", each(func(part coded) string { return part.Match }))
+	}
 }
 
 // split returns the names of a mention that lists several or runs them together, or nil.
@@ -126,53 +169,53 @@ func (c *Coder) name(s *scratch, name, before string) coded {
 		}
 	}
 	match := c.Concepts.Lookup(name, term, func() string { return c.site(s, before) })
-	result := coded{concepts: match.Concepts}
+	out := coded{concepts: match.Concepts}
 	if match.Code != "" {
-		if result.Result = (icd.Result{Code: match.Code, Name: match.Concepts[0], Match: matchBuiltin}); match.OwnCode {
-			result.Match = matchConcepts
+		if out.Result = (icd.Result{Code: match.Code, Name: match.Concepts[0], Match: matchBuiltin}); match.OwnCode {
+			out.Match = matchConcepts
 		}
 	}
-	c.Corrections.apply(name, &result)
+	c.Corrections.apply(name, &out)
 	if c.Dictionary == nil {
-		return result
+		return out
 	}
 	listed := c.Dictionary.Lookup(name, term)
 	isNear := listed.Code == "" && !listed.Uncoded || listed.Match == icd.Approximate
 	switch {
 	case !isNear:
-		if result.Result = listed; !match.Known && listed.Code != "" && !strings.ContainsAny(listed.Name, ",，;") {
-			result.concepts = c.Concepts.Lookup(listed.Name, "", nil).Concepts
+		if out.Result = listed; !match.Known && listed.Code != "" && !strings.ContainsAny(listed.Name, ",，;") {
+			out.concepts = c.Concepts.Lookup(listed.Name, "", nil).Concepts
 		}
 	case match.Exact && !match.OwnCode && c.Dictionary.Has(match.Concepts[0]):
-		if result.Result = c.Dictionary.Lookup(match.Concepts[0], ""); result.Code != "" {
-			result.Match = "synonym"
+		if out.Result = c.Dictionary.Lookup(match.Concepts[0], ""); out.Code != "" {
+			out.Match = "synonym"
 		}
-	case result.Code == "":
-		result.Result = listed
+	case out.Code == "":
+		out.Result = listed
 	}
-	return result
+	return out
 }
 
 // siteReach is how many bytes before a mention its site may start.
 const siteReach = 48
 
+var afterSite = []terms.Class{terms.Particle, terms.Of, terms.Degree, terms.Place, terms.Class(text.Hiragana), terms.Class(text.Katakana)}
+
 // site returns the part of the body that ends a text, but for particles and adverbs: the 腹部 of 腹部に強い.
 func (c *Coder) site(s *scratch, before string) string {
+	s.usedSite = true
 	from := max(0, len(before)-siteReach)
 	for from < len(before) && !utf8.RuneStart(before[from]) {
 		from++
 	}
 	words := c.cut(s, before[from:])
 	for i, w := range slices.Backward(words) {
-		switch w.Class {
-		case terms.Site:
+		if w.Class == terms.Site {
 			return string(s.Runes[w.Start:w.End])
-		case terms.Particle, terms.Of, terms.Degree, terms.Place, terms.Class(text.Hiragana), terms.Class(text.Katakana):
-			if i >= len(words)-5 {
-				continue
-			}
 		}
-		break
+		if i < len(words)-4 || !slices.Contains(afterSite, w.Class) {
+			break
+		}
 	}
 	return ""
 }

@@ -32,7 +32,8 @@ func (t *Table) Lookup(name, term string, site func() string) Match {
 	if len(name) > longestName {
 		return Match{Concepts: []string{bare}}
 	}
-	c, bare := t.findBare(bare)
+	whole := bare
+	c, bare := t.findBare(whole)
 	if c == nil {
 		c = t.find(term)
 	}
@@ -53,7 +54,8 @@ func (t *Table) Lookup(name, term string, site func() string) Match {
 			return t.narrower(rest, c)
 		}
 	}
-	return Match{Concepts: []string{cmp.Or(term, strings.ReplaceAll(bare, "の低下", "低下"))}}
+	// A name that the table lacks is its own concept, without its side or degree.
+	return Match{Concepts: []string{cmp.Or(term, strings.ReplaceAll(whole[max(0, strings.Index(whole, bare)):], "の低下", "低下"))}}
 }
 
 func (c *concept) exact() Match {
@@ -172,7 +174,7 @@ func (t *Table) at(site string, c *concept) Match {
 }
 
 // aspects may follow a name and leave it under the same concepts, though not with the same code.
-var aspects = strings.Fields(`状態 発作 形成 増強 軽減 改善 既往 歴 感 様 時 あり 部 痕 っぽい ぽい がち ぎみ 気味 する した して し の 性`)
+var aspects = strings.Fields(`を疑う を疑わせる 状態 発作 形成 増強 軽減 改善 既往 歴 感 様 時 あり 部 痕 っぽい ぽい がち ぎみ 気味 する した して し の 性`)
 
 // trimAspect returns a name without its last aspect, or "" if it has none.
 func trimAspect(name string) string {

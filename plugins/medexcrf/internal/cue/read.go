@@ -84,6 +84,10 @@ func (r reader) readAfter(m, next *Mention) {
 		r.runes = r.runes[:next.Start]
 	}
 	r.readFrom(m, m.End, next)
+	// A long mention may hold its own hedge, as 肺炎を疑う所見 does.
+	if at := slices.Index(r.runes[m.Start:min(m.End, m.Start+reach)], '疑'); at > 1 && m.Certainty <= Positive && !m.Own && r.runes[m.Start+at-1] == 'を' {
+		m.Certainty, m.CueStart, m.CueEnd = Suspected, m.Start+at, min(m.End, m.Start+at+2)
+	}
 }
 
 func (r reader) isSign(start, end int) bool {

@@ -100,3 +100,42 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryColumnOfNamesIsRead(t *testing.T) {
+	for _, header := range []string{"病名,ICD10,標準病名", "傷病名,ICD-10,標準病名", "略語,ICD10,病名", "院内での呼び方,ICDコード,標準病名", "name,code,standard name"} {
+		d, err := read(t, header+"\nエーエフ,I489,心房細動\n", "")
+		if err != nil {
+			t.Fatalf("%s: %v", header, err)
+		}
+		if got := d.Lookup("エーエフ", ""); got.Code != "I489" || got.Name != "心房細動" {
+			t.Errorf("%s: got %v", header, got)
+		}
+	}
+	d, err := read(t, "No,標準病名,略語,別名,ICD10\n1,心房細動,エーエフ,絶対性不整脈,I489\n", "")
+	if err != nil || d.Lookup("エーエフ", "").Name != "心房細動" || d.Lookup("絶対性不整脈", "").Code != "I489" || d.Has("1") {
+		t.Errorf("two columns of surfaces gave %v", err)
+	}
+}
+
+func TestTheMarkForNoCodeIsNoName(t *testing.T) {
+	d, err := read(t, "痛み,R529,疼痛，−１\nうずき,R529,−１\nいたみ,R529,nan\n激痛,R529,－１，疼痛，急性疼痛\n", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for surface, want := range map[string]string{"痛み": "疼痛", "うずき": "うずき", "いたみ": "いたみ", "激痛": "疼痛，急性疼痛"} {
+		if got := d.Lookup(surface, "").Name; got != want {
+			t.Errorf("%s: got %s, want %s", surface, got, want)
+		}
+	}
+}
+
+func TestEverySheetIsReadOrNamed(t *testing.T) {
+	var warnings []string
+	d, err := Read("testdata/sheets.xlsx", "", func(message string) { warnings = append(warnings, message) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !d.Has("熱発") || !d.Has("エーエフ") || len(warnings) != 2 || !strings.Contains(warnings[0], `"凡例"`) || !strings.Contains(warnings[1], `"旧版"`) {
+		t.Errorf("got %v with the warnings %q", d.entries, warnings)
+	}
+}

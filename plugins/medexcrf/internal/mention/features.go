@@ -30,6 +30,9 @@ type described struct {
 	units []unit
 	keys  []learn.Key
 
+	// version1Note asks for the few features that a model of version 1 has for notes alone.
+	version1Note bool
+
 	cut       []terms.Word
 	words     []word
 	compounds []compound
@@ -42,7 +45,6 @@ const dotBetweenNames = 255
 const margin = 2
 
 // key returns the feature of a template with these values. Models depend on the templates' numbers.
-// The templates from 60 on are told apart by the sentence's style, since reports mark longer spans than notes do.
 func key(template, a, b learn.Key) learn.Key {
 	return (a*0x9e3779b97f4a7c15 + template).With(b * 0xd6e8feb86659fd93)
 }
@@ -101,12 +103,15 @@ func (d *described) describeCharacters(s Sentence) {
 }
 
 func (d *described) describeWords(s Sentence) {
-	runes, styled := s.Runes, learn.Key(s.Style)<<8
+	runes := s.Runes
 	for i := margin; i < len(d.words)-margin; i++ {
 		w, before, after := &d.words[i], &d.words[i-1], &d.words[i+1]
 		class, classBefore, classAfter := learn.Key(w.class), learn.Key(before.class), learn.Key(after.class)
-		if runes[w.start] == '・' && before.class.EndsName() && after.class.IsName() {
-			d.keys = append(d.keys, key(styled+60, dotBetweenNames, 0))
+		if d.version1Note {
+			d.keys = append(d.keys, key(60, class, 0))
+			if runes[w.start] == '・' && before.class.EndsName() && after.class.IsName() {
+				d.keys = append(d.keys, key(60, dotBetweenNames, 0))
+			}
 		}
 		d.add(w.start, w.end,
 			key(10, w.spelling, 0),
@@ -124,18 +129,14 @@ func (d *described) describeWords(s Sentence) {
 			key(22, class, learn.Key(runes[w.end-1])),
 			key(23, class, learn.Key(min(w.end-w.start, 5))),
 			key(24, w.spelling, after.spelling),
-			key(styled+60, class, 0),
-			key(styled+62, w.spelling, 0),
-			key(styled+63, before.kind.With(0)+w.kind, after.kind),
-			key(styled+64, w.kind, after.kind),
-			key(styled+65, before.kind, w.kind),
 		)
 	}
 }
 
 func (d *described) describeCompounds(s Sentence) {
-	runes, styled := s.Runes, learn.Key(s.Style)<<8
+	runes := s.Runes
 	var none word
+	ending := learn.Text(runes[max(0, len(runes)-2):])
 	for j, c := range d.compounds {
 		first, last := &d.words[c.first], &d.words[c.last]
 		before, after := &d.words[c.first-1], &d.words[c.last+1]
@@ -155,6 +156,9 @@ func (d *described) describeCompounds(s Sentence) {
 		if j+1 < len(d.compounds) {
 			next, linkAfter = &d.words[d.compounds[j+1].last], d.link(runes, j)
 		}
+		if d.version1Note {
+			d.keys = append(d.keys, key(61, last.kind, named))
+		}
 		d.add(first.start, last.end,
 			key(30, last.kind, named),
 			key(31, last.spelling, 0),
@@ -172,10 +176,10 @@ func (d *described) describeCompounds(s Sentence) {
 			key(43, first.spelling, 0),
 			key(44, linkAfter, next.kind),
 			key(45, previous.kind, linkBefore),
-			key(styled+61, last.kind, named),
-			key(styled+66, shape, 0),
-			key(styled+67, last.kind<<8|next.kind, linkAfter),
-			key(styled+68, previous.kind<<8|last.kind, linkBefore),
+			key(46, learn.Text(runes[max(first.start, last.end-2):last.end]), 0),
+			key(47, named<<8|learn.Key(min(c.last-c.first, 4)), last.kind),
+			key(48, last.kind, ending),
+			key(49, last.spelling, after.kind),
 		)
 		if c.first < c.last {
 			d.describeMembers(c)

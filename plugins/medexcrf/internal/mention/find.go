@@ -29,9 +29,14 @@ const (
 //
 // It takes the likeliest mentions one by one, which suits F1 better than the likeliest labelling does.
 func (m *Model) Find(spans []Span, s *Scratch, sentence Sentence, lists []List) []Span {
+	s.version1Note = m.hasOneStyle() && sentence.Style == style.Note
 	s.describe(m.terms, sentence)
 	s.scores = s.appendPrior(s.scores[:0], sentence)
-	m.score(s)
+	for i, share := range [2]style.Style{1 - sentence.Style, sentence.Style} {
+		if share > 0 {
+			m.score(s, m.salts[i], float32(share))
+		}
+	}
 	s.listed = s.listed[:0]
 	for _, list := range lists {
 		s.addUserNames(sentence, list)

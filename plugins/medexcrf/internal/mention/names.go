@@ -5,7 +5,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/style"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/terms"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -26,9 +25,9 @@ type name struct {
 	needs float64
 }
 
-// termNeeds is the coverage that a name of the model's own terms needs in each style. It
-// is least in a note, whose labels take in every finding and not only the notable ones.
-var termNeeds = [...]float64{style.Note: 0.05, style.Report: 0.4}
+// These are the coverage that a name of the model's own terms needs. It is low in a note, whose labels take in
+// every finding and not only the notable ones, and for everyday words, of which reports can teach nothing.
+const noteNeeds, reportNeeds, complaintNeeds = 0.04, 0.5, 0.05
 
 // Someone chose each name of a short list, so those are trusted. A long one is a collection in which nearly any
 // word may be listed, and its names need more coverage the longer it is, up to longListNeeds at longList names.
@@ -51,14 +50,18 @@ const (
 // addTermNames adds to s.listed the names that the model's terms have.
 func (s *Scratch) addTermNames(sentence Sentence) {
 	for _, word := range s.cut {
+		needs := sentence.Style.Mix(noteNeeds, reportNeeds)
+		if word.Class == terms.Complaint {
+			needs = complaintNeeds
+		}
 		if word.Class.IsName() {
-			s.listed = append(s.listed, name{Span{Start: int(word.Start), End: int(word.End)}, termNeeds[sentence.Style]})
+			s.listed = append(s.listed, name{Span{Start: int(word.Start), End: int(word.End)}, needs})
 		}
 	}
 }
 
-// joinCosts is taken off the score of a mention that runs from one name on to the next, in each style.
-var joinCosts = [...]float32{style.Note: 8, style.Report: 0}
+// joinCost is taken off the score of a mention in a note that runs from one name on to the next.
+const joinCost = 4
 
 // appendPrior appends the scores of a described sentence's gaps that the weights are added to. What they
 // settle, the weights need not learn: so the separate names of a note's list do not undo what reports teach of lists.
@@ -69,7 +72,7 @@ func (d *described) appendPrior(scores []gap, sentence Sentence) []gap {
 		case word.Class.IsName() && (next == terms.Denial || isSignAfterName(sentence.Runes, int(word.End))):
 			scores[word.End].inside -= prohibitive
 		case word.Class.EndsName() && (next == terms.Joiner || next == terms.Link || next == terms.Class(text.Space)):
-			scores[word.End].inside -= joinCosts[sentence.Style]
+			scores[word.End].inside -= float32(sentence.Style.Mix(joinCost, 0))
 		}
 	}
 	return scores

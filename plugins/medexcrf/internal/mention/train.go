@@ -1,9 +1,8 @@
 package mention
 
 import (
-	"cmp"
 	"context"
-	"maps"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/style"
 	"math/rand/v2"
 	"slices"
 
@@ -37,8 +36,8 @@ type schedule struct {
 }
 
 var (
-	learning = schedule{rate: 0.06, dropout: 128}
-	adapting = schedule{rate: 0.1, dropout: 0}
+	learning = schedule{rate: 0.06, dropout: 150}
+	adapting = schedule{rate: 0.05, dropout: 0}
 )
 
 // An encoded example has indices of weights for its features.
@@ -56,107 +55,160 @@ type Trainer struct {
 	dropout  int32
 	model    *Model
 	examples []*encoded
-	// rows holds the place in the model's table of each feature that is trained, and index the way back.
-	rows  []*row
-	index map[learn.Key]int32
+	// store writes the weights into the model's table.
+	store func()
 }
 
-// NewTrainer prepares to train a new model.
+// A feature in training has weights that both styles share and, if both have it, further
+// weights for each (Daumé, 2007). So each corpus keeps its own rules, and learns the rest from the other.
+type feature struct {
+	key    learn.Key
+	counts [2]int32
+	shared int32
+	// own is -1 for a feature of one style.
+	own [2]int32
+}
+
+// NewTrainer prepares to train a new model. Each example's style is that of its corpus.
 func NewTrainer(list *terms.List, examples []Example) *Trainer {
-	counts := count(list, examples)
+	var features []feature
+	index := map[learn.Key]int32{}
+	t := &Trainer{dropout: learning.dropout}
+	t.encode(list, examples, func(ids []int32, k learn.Key, s int) []int32 {
+		id, ok := index[k]
+		if !ok {
+			id, index[k], features = int32(len(features)), int32(len(features)), append(features, feature{key: k, shared: int32(len(features)), own: [2]int32{-1, -1}})
+		}
+		features[id].counts[s]++
+		return ids
+	})
+	size := int32(len(features))
+	for i := range features {
+		if f := &features[i]; min(f.counts[0], f.counts[1]) > 0 {
+			f.own, size = [2]int32{size, size + 1}, size+2
+		}
+	}
+	t.encode(list, examples, func(ids []int32, k learn.Key, s int) []int32 {
+		f := &features[index[k]]
+		if ids = append(ids, f.shared); f.own[s] >= 0 {
+			ids = append(ids, f.own[s])
+		}
+		return ids
+	})
 	rows := 1 << 12
-	for rows < 1<<rowBits && rows < 4*len(counts) {
+	for rows < 1<<rowBits && rows < 4*len(features) {
 		rows *= 2
 	}
-	return newTrainer(newModel(list, tensor.New(tensor.WithShape(rows, len(row{})), tensor.Of(tensor.Int16))), learning, counts, examples)
+	t.model = newModel(list, tensor.New(tensor.WithShape(rows, len(row{})), tensor.Of(tensor.Int16)), [2]learn.Key{0, 0x9e3779b97f4a7c15})
+	t.AdaGrad = learn.NewAdaGrad(int(size)*lanes, learning.rate, damping)
+	t.store = func() { t.storeNew(features) }
+	return t
 }
+
+// storeNew gives each row of the table to the feature that matters most of those that fall on it.
+func (t *Trainer) storeNew(features []feature) {
+	clear(t.model.table)
+	worths := make([]float32, t.model.weights.Shape()[0])
+	for _, f := range features {
+		for s, salt := range t.model.salts {
+			weights, size := [lanes]float32(t.Weights[int(f.shared)*lanes:]), float32(0)
+			for lane := range weights {
+				if f.own[s] >= 0 {
+					weights[lane] += t.Weights[int(f.own[s])*lanes+lane]
+				} else if f.counts[s] == 0 {
+					weights[lane] *= borrowed[s]
+				}
+				size += weights[lane] * weights[lane]
+			}
+			k := f.key ^ salt
+			if worth := size * (float32(f.counts[s]) + 0.25); worth > worths[t.model.place(k)] {
+				r := t.model.rowOf(k)
+				worths[t.model.place(k)], r[lanes] = worth, check(k)
+				learn.Quantize(r[:lanes], weights[:], weightScale)
+			}
+		}
+	}
+}
+
+// borrowed is how much a feature counts in notes and in reports, if only the other corpus has it.
+var borrowed = [2]float32{1, 0.5}
 
 // NewAdapter prepares to adapt a copy of a model, with a list of terms that may have grown. It also learns from the
 // examples of kept, which say what must not change. A feature moves the less the more often it occurs
 // in them, so corrections fall on their own words.
 func NewAdapter(from *Model, list *terms.List, examples, kept []Example) *Trainer {
-	t := newTrainer(newModel(list, from.weights.Clone().(*tensor.Dense)), adapting, count(list, examples), slices.Concat(examples, kept))
-	for k, n := range count(list, kept) {
-		if id, ok := t.index[k]; ok {
-			for lane := range lanes {
-				t.Squares[int(id)*lanes+lane] += float32(n) * float32(n)
-			}
-		}
-	}
-	return t
-}
-
-func count(list *terms.List, examples []Example) map[learn.Key]int32 {
-	counts := map[learn.Key]int32{}
-	var d described
-	for _, e := range examples {
-		d.describe(list, e.Sentence)
-		for _, k := range d.keys {
-			counts[k] += int32(1 + e.Repeats)
-		}
-	}
-	return counts
-}
-
-// newTrainer gives each free row of the model to the commonest feature that falls on it, and encodes the examples.
-func newTrainer(model *Model, s schedule, counts map[learn.Key]int32, examples []Example) *Trainer {
-	t := &Trainer{dropout: s.dropout, model: model, index: map[learn.Key]int32{}}
-	var start []float32
-	taken := map[*row]bool{}
-	for _, k := range slices.SortedFunc(maps.Keys(counts), func(a, b learn.Key) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	}) {
-		r := model.rowOf(k)
-		if taken[r] || r[lanes] != 0 && r[lanes] != check(k) && !isSlight(r) {
-			continue
-		}
-		if r[lanes] != check(k) {
+	t := &Trainer{dropout: adapting.dropout, model: newModel(list, from.weights.Clone().(*tensor.Dense), from.salts)}
+	var rows []*row
+	var start, counts []float32
+	index := map[*row]int32{}
+	t.encode(list, slices.Concat(examples, kept), func(ids []int32, k learn.Key, s int) []int32 {
+		k ^= from.salts[s]
+		r := t.model.rowOf(k)
+		id, taken := index[r]
+		switch {
+		case r[lanes] != check(k) && (taken || !isSlight(r)):
+			return ids
+		case r[lanes] != check(k):
 			*r = row{lanes: check(k)}
+			fallthrough
+		case !taken:
+			id, index[r] = int32(len(rows)), int32(len(rows))
+			rows, start, counts = append(rows, r), append(start, learn.Dequantize(r[:lanes], weightScale)...), append(counts, 0)
 		}
-		taken[r], t.index[k] = true, int32(len(t.rows))
-		t.rows, start = append(t.rows, r), append(start, learn.Dequantize(r[:lanes], weightScale)...)
-	}
-	t.AdaGrad = learn.NewAdaGrad(len(start), s.rate, damping)
+		return append(ids, id)
+	})
+	t.AdaGrad = learn.NewAdaGrad(len(start), adapting.rate, damping)
 	t.Inherit(start, inheritedDamping)
-	var d described
-	for _, e := range examples {
-		d.describe(model.terms, e.Sentence)
-		t.examples = append(t.examples, slices.Repeat([]*encoded{t.encode(&d, e)}, 1+e.Repeats)...)
+	for _, e := range t.examples[len(t.examples)-len(kept):] {
+		for _, id := range e.features {
+			counts[id]++
+		}
+	}
+	for i := range t.Squares {
+		t.Squares[i] += counts[i/lanes] * counts[i/lanes]
+	}
+	t.store = func() {
+		for i, r := range rows {
+			learn.Quantize(r[:lanes], t.Weights[i*lanes:], weightScale)
+		}
 	}
 	return t
 }
 
 // isSlight reports whether a row of an earlier model matters so little that a new feature may take it.
 func isSlight(r *row) bool {
-	return max(slices.Max(r[:lanes]), -slices.Min(r[:lanes])) < weightScale/32
+	return max(slices.Max(r[:lanes]), -slices.Min(r[:lanes])) < weightScale/64
 }
 
-func (t *Trainer) encode(d *described, example Example) *encoded {
-	e := &encoded{units: slices.Clone(d.units), features: make([]int32, 0, len(d.keys)), gold: make([]gap, len(example.Runes)+1)}
-	e.prior = d.appendPrior(nil, example.Sentence)
-	from := int32(0)
-	for i, u := range d.units {
-		for _, k := range d.keys[from:u.features] {
-			if id, ok := t.index[k]; ok {
-				e.features = append(e.features, id)
+// encode sets t.examples. The function appendIDs appends the indices of the weights of a feature in a style.
+func (t *Trainer) encode(list *terms.List, examples []Example, appendIDs func(ids []int32, k learn.Key, s int) []int32) {
+	t.examples = nil
+	var d described
+	for _, example := range examples {
+		d.version1Note = t.model != nil && t.model.hasOneStyle() && example.Style == style.Note
+		d.describe(list, example.Sentence)
+		e := &encoded{units: slices.Clone(d.units), prior: d.appendPrior(nil, example.Sentence), gold: make([]gap, len(example.Runes)+1)}
+		from := int32(0)
+		for i, u := range d.units {
+			for _, k := range d.keys[from:u.features] {
+				e.features = appendIDs(e.features, k, example.Style.Nearest())
+			}
+			from, e.units[i].features = u.features, int32(len(e.features))
+		}
+		for _, m := range example.Mentions {
+			e.gold[m.Start].start, e.gold[m.End].end = 1, 1
+			for i := m.Start; i < m.End; i++ {
+				// Where the corpus goes against the prior, the weights must not learn to outweigh it everywhere.
+				e.gold[i].inside, e.prior[i].inside = 1, 0
 			}
 		}
-		from, e.units[i].features = u.features, int32(len(e.features))
+		t.examples = append(t.examples, slices.Repeat([]*encoded{e}, 1+example.Repeats)...)
 	}
-	for _, m := range example.Mentions {
-		e.gold[m.Start].start, e.gold[m.End].end = 1, 1
-		for i := m.Start; i < m.End; i++ {
-			e.gold[i].inside = 1
-		}
-	}
-	return e
 }
 
 // Model returns the model with the current weights. It is the trainer's own, and changes at the next call.
 func (t *Trainer) Model() *Model {
-	for i, r := range t.rows {
-		learn.Quantize(r[:lanes], t.Weights[i*lanes:], weightScale)
-	}
+	t.store()
 	return t.model
 }
 

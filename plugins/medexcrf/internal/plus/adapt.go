@@ -3,17 +3,22 @@ package plus
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/assertion"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/finding"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/mention"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/terms"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/trigger"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // longestName is the most characters of a name or a date that adapting lists. A longer one is a phrase of one note.
 const longestName = 16
+
+// leastDeletions is in how many different contexts a name that is never kept must be deleted to be ignored everywhere.
+const leastDeletions = 2
 
 // corrections is what corrected notes change in the output of the earlier model, name by name.
 type corrections struct {
@@ -45,7 +50,7 @@ func (t *trainer) prepareToAdapt(from *modelfile.File, corpus, builtin []finding
 		return err
 	}
 	for name, places := range c.deleted {
-		t.ignored[name] = t.ignored[name] || len(places) >= 2
+		t.ignored[name] = t.ignored[name] || len(places) >= leastDeletions
 	}
 	maps.DeleteFunc(t.ignored, func(name string, ignored bool) bool { return !ignored || c.kept[name] })
 	var unchanged []mention.Example
@@ -98,7 +103,7 @@ func (t *trainer) addCorrected(old *Model, doc finding.Labelled, c *corrections)
 	for i, m := range all {
 		start, end := s.When(i)
 		if when := text.Normalize(m.labels.When); when != "" && when != string(s.Runes[start:end]) && len([]rune(when)) <= longestName {
-			c.dates[when] = true
+			c.dates[strings.Map(trigger.Fold, when)] = true
 		}
 	}
 }

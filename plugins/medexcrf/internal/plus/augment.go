@@ -14,41 +14,6 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-// builtinTerms returns the built-in words, and after them the wordings of the concepts.
-func builtinTerms() (*terms.List, error) {
-	entries, err := terms.Builtin()
-	if err != nil {
-		return nil, err
-	}
-	rows, err := concept.BuiltinRows()
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range rows {
-		for _, wording := range append([]string{row.Concept}, row.Wordings...) {
-			spellings, form := concept.ParseWording(wording)
-			class := [...]terms.Class{concept.Whole: terms.Finding, concept.Stem: terms.Stem, concept.Ambiguous: terms.Ambiguous, concept.Ending: terms.Head}[form]
-			switch {
-			case form != concept.Whole:
-			case wording == row.Concept && slices.Contains(row.Wordings, "?"+wording):
-				continue
-			case len(spellings) > 1 || isPhrase(spellings[0]):
-				class = terms.Complaint
-			}
-			for _, s := range spellings {
-				entries = append(entries, terms.Entry{Word: s, Class: class})
-			}
-		}
-	}
-	return terms.New(entries)
-}
-
-// isPhrase reports whether a name ends as a verb or an adjective does.
-func isPhrase(name string) bool {
-	last, _ := utf8.DecodeLastRuneInString(name)
-	return strings.ContainsRune("いくるたてだでうすむずっ", last) && !strings.HasSuffix(name, "めまい")
-}
-
 // An augmenter alters labelled notes in ways that keep their labels right, so that
 // a model learns from the context of a finding, and not from the few names that a corpus has.
 type augmenter struct {

@@ -41,7 +41,6 @@ type Model struct {
 }
 
 type settings struct {
-	Adapted bool     `json:"adapted,omitempty"`
 	Ignored []string `json:"ignored,omitempty"`
 	Dates   []string `json:"dates,omitempty"`
 }
@@ -68,7 +67,6 @@ func Open(file *modelfile.File, cuesPath string, lists []mention.List) (m *Model
 	if m.classifier, err = assertion.Load(file); err != nil {
 		return nil, err
 	}
-	m.classifier.Adapted = s.Adapted
 	if m.grammar, err = cue.Open(cuesPath); err != nil {
 		return nil, err
 	}
@@ -91,7 +89,7 @@ func (m *Model) save(file *modelfile.File) error {
 	}
 	m.finder.Save(file)
 	m.classifier.Save(file)
-	return file.SetSettings(settings{m.classifier.Adapted, slices.Sorted(maps.Keys(m.ignored)), m.dates})
+	return file.SetSettings(settings{slices.Sorted(maps.Keys(m.ignored)), m.dates})
 }
 
 // Needs returns no layers: the model reads the text alone.
@@ -167,15 +165,13 @@ func (m *Model) propose(s *scratch, text string) {
 	s.Read(m.grammar, m.triggers)
 }
 
-// trustedDoubt is how sure the classifier must be to turn down a name of a user's short list.
-const trustedDoubt = 0.9
-
-// accepts reports whether proposed mention i is a finding.
+// accepts reports whether proposed mention i is a finding. A name of a user's
+// short list is one even if our corpus would not have it, unless it states nothing.
 func (m *Model) accepts(s *scratch, i int) bool {
-	label, probability := m.classifier.Classify(assertion.IsFinding, &s.Text, i)
-	if s.spans[i].Trusted {
-		return label == assertion.Yes || probability < trustedDoubt
+	if s.spans[i].Trusted && !s.Mentions[i].Heading && !s.NamesThing(i) {
+		return true
 	}
+	label, _ := m.classifier.Classify(assertion.IsFinding, &s.Text, i)
 	return label == assertion.Yes && (len(m.ignored) == 0 || !m.ignored[s.name(i)])
 }
 

@@ -133,15 +133,12 @@ func (t *trainer) add(doc finding.Labelled, styles *style.Model, isCopy bool) {
 		sentences, crossing := s.examples(labelled)
 		t.crossCount += crossing
 		for i, e := range sentences {
-			if report {
-				e.Repeats = reportRepeats
+			if e.Style = style.Note; report {
+				e.Style, e.Repeats = style.Report, reportRepeats
 			} else {
 				labelled = append(labelled, t.unmarkedNames(e, s.Sentences[i].Start)...)
 			}
-			// The spans of a note that reads like a report would only blur the ends of a report's.
-			if report || e.Style == style.Note {
-				t.sentences = append(t.sentences, e)
-			}
+			t.sentences = append(t.sentences, e)
 		}
 	}
 	t.addAssertions(s, labelled)

@@ -59,7 +59,7 @@ func (l *List) longest(runes []rune, types []text.CharType, start int) (end, fou
 		switch value, ok := node.Value(); {
 		case !ok:
 		case Class(value) == Stem:
-			if past := inflectionEnd(runes, i+1); past > end && (past > i+1 || past == len(runes) || types[past] != text.Kanji && types[past] != text.Katakana) {
+			if past := inflectionEnd(runes, i+1); past > end && (past > i+1 || mayEndBare(runes, types, past)) {
 				end, found = past, value
 			}
 		case i >= end && (types[i] == text.Hiragana && types[start] == text.Hiragana || StandsAlone(types, start, i+1) && !splitsSymptom(runes, i+1)):
@@ -96,7 +96,17 @@ func longestOf(trie *text.Trie, runes []rune) (longest int) {
 }
 
 func inflectionEnd(runes []rune, stemEnd int) int {
+	// In 眠れません the denial is the complaint.
+	if rest := runes[stemEnd:]; runes[stemEnd-1] == 'ま' && len(rest) > 1 && rest[0] == 'せ' && rest[1] == 'ん' {
+		return stemEnd + 2
+	}
 	return stemEnd + longestOf(inflections(), runes[stemEnd:])
+}
+
+// mayEndBare reports whether a stem that ends at a gap is a word with no inflection. It
+// is not where a compound goes on, nor where its last な is that of another word.
+func mayEndBare(runes []rune, types []text.CharType, gap int) bool {
+	return gap == len(runes) || types[gap] != text.Kanji && types[gap] != text.Katakana && (runes[gap-1] != 'な' || types[gap] != text.Hiragana || runes[gap] == 'し')
 }
 
 // splitsSymptom is true in the middle of 症状, which the longer 感染症 would otherwise take from 感染症状.

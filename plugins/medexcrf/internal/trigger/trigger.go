@@ -52,8 +52,12 @@ func (t *Token) IsTrigger() bool { return t.Role <= Date }
 var (
 	mentionClass, nounClass, numberClass = learn.String("mention"), learn.String("noun"), learn.String("number")
 	spaceClass, pauseClass               = learn.String("space"), learn.String("pause")
-	// CommaClass is that of a comma within a list, and CauseClass that of による and its like.
-	CommaClass, CauseClass = learn.String("comma"), learn.String("by")
+	// ThingClass is that of チューブ and its like.
+	ThingClass = learn.String("thing")
+	// CommaClass is that of a comma within a list.
+	CommaClass = learn.String("comma")
+	// CauseClass is that of による and its like.
+	CauseClass = learn.String("by")
 )
 
 // A List is the trigger terms, ready to be looked up. It is safe for concurrent use.
@@ -209,7 +213,7 @@ func unlistedAt(runes []rune, types []text.CharType, at int, before []Token) Tok
 	return t
 }
 
-var listItems = []learn.Key{learn.String("sign"), learn.String("thing"), learn.String("whether"), learn.String("effect")}
+var listItems = []learn.Key{learn.String("sign"), ThingClass, learn.String("whether"), learn.String("effect")}
 
 // isListItem reports whether markers of a class are nouns that a list may hold, as in 感染徴候、出血の有無.
 func isListItem(class learn.Key) bool { return slices.Contains(listItems, class) }

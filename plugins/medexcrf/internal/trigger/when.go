@@ -18,7 +18,7 @@ const dateReach = 24
 // When returns the characters that date the mention tokens[at], which are none if start == end. They are a date
 // in brackets after it, or else the last one before it, unless that dates a mention of an earlier clause.
 func When(runes []rune, tokens []Token, at int) (start, end int) {
-	if at+2 < len(tokens) && runes[tokens[at+1].Start] == '(' && isDate(runes, tokens, at+2) {
+	if at+2 < len(tokens) && isDate(runes, tokens, at+2) && runes[tokens[at+1].Start] == '(' {
 		return dateAround(runes, tokens, at+2)
 	}
 	otherClause := false
