@@ -23,10 +23,6 @@ func AppendSentences(dst []sdk.Range, s string) []sdk.Range {
 	lineStart, urlEnd := 0, 0
 	for at := nextMark(s, 0); at < len(s); at = nextMark(s, at) {
 		r, size := foldedAt(s, at)
-		if r == '、' {
-			at += size
-			continue
-		}
 		kind, opens, closes := bracketOf(r)
 		switch {
 		case isLineBreak(r):
@@ -109,8 +105,8 @@ func nextMark(s string, at int) int {
 	for at < len(s) {
 		b := s[at]
 		if b&0xF0 == 0xE0 && at+2 < len(s) {
-			// From ぁ to U+EFFF there is no mark.
-			if lead := uint(b)<<8 | uint(s[at+1]); lead-0xE381 < 0xEF00-0xE381 {
+			// From ぁ to U+EFFF there is no mark, and the comma 、 is none.
+			if lead := uint(b)<<8 | uint(s[at+1]); lead-0xE381 < 0xEF00-0xE381 || lead == 0xE380 && s[at+2] == "、"[2] {
 				at += 3
 				continue
 			}

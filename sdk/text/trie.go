@@ -75,6 +75,13 @@ func (t *Trie) Step(n Node, c Code) (Node, bool) {
 	return next, Code(next) == c
 }
 
+// Next is Step with no branch. Where no key goes that way it returns node 0, which has no value and no children.
+func (t *Trie) Next(n Node, c Code) Node {
+	next := t.nodes[n.base()+int(c)]
+	// The subtraction borrows only where the label is the code.
+	return next & Node(int64(uint64(Code(next)^c)-1)>>63)
+}
+
 // Lookup returns the value of a key.
 func (t *Trie) Lookup(key []rune) (value int, ok bool) {
 	n := t.Root()

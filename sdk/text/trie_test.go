@@ -68,3 +68,28 @@ func TestTrieRefusesWhatItCannotHold(t *testing.T) {
 		t.Error("a truncated trie was loaded")
 	}
 }
+
+func TestEqualBranchesAreStoredOnce(t *testing.T) {
+	var keys []string
+	var shared []int
+	for stem := range rune(2000) {
+		for i, ending := range []string{"む", "んだ", "んだら", "まない", "みます"} {
+			keys, shared = append(keys, string('一'+stem)+ending), append(shared, i)
+		}
+	}
+	small, err := NewTrie(keys, shared)
+	large, largeErr := NewTrie(keys, nil)
+	if err != nil || largeErr != nil || 2*len(small.Data()) > len(large.Data()) {
+		t.Fatalf("the trie has %d slots with shared values, and %d without: %v, %v", len(small.Data()), len(large.Data()), err, largeErr)
+	}
+	all := maps.Collect(small.All())
+	for i, key := range keys {
+		node := small.Root()
+		for _, r := range key {
+			node = small.Next(node, small.Code(r))
+		}
+		if value, _ := node.Value(); value != shared[i] || all[key] != shared[i] || len(all) != len(keys) || small.Next(node, small.Code('一')) != 0 {
+			t.Fatalf("%s has the value %d, and %d among all %d keys; want %d", key, value, all[key], len(all), shared[i])
+		}
+	}
+}
