@@ -25,7 +25,7 @@ func TestTagsLemmasAndReadings(t *testing.T) {
 		{"letters keep their width", "ＸＱＺを使う。", "ＸＱＺ/ＸＱＺ/えっくすきゅーぜっと"},
 		{"a form that only the dictionary has", "川で泳げば疲れる。", "泳げば/泳ぐ/およげば"},
 		{"unknown katakana", "ヌポポンを使う。", "ヌポポン/ヌポポン/ぬぽぽん"},
-		{"a number", "費用は38,614円だ。", "38,614/38,614/さんまんはっせんろっぴゃくじゅうよん"},
+		{"a number", "答えは38,614だ。", "38,614/38,614/さんまんはっせんろっぴゃくじゅうよん"},
 		{"a reading by context", "4月に会う。", "4/4/し"},
 	} {
 		if got := show(analyze(t, a, c.text), "lemma", "reading"); !hasWord(got, c.word) {

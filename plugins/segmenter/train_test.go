@@ -76,6 +76,40 @@ func TestDictionaryGivesWordsThatTheCorpusLacks(t *testing.T) {
 	}
 }
 
+func TestUniDicGivesWhatATreebankLacks(t *testing.T) {
+	dictionary := writeFile(t, "lex.csv", "猫,1,1,1,名詞,普通名詞,一般,*,*,*,ネコ,猫,猫,ネコ,猫,ネコ,和,*,*,*,*\nねこ,1,1,1,名詞,普通名詞,一般,*,*,*,ネコ,猫,ねこ,ネコ,ねこ,ネコ,和,*,*,*,*\n"+
+		"飲ん,1,1,1,動詞,一般,*,*,五段-マ行,連用形-撥音便,ノム,飲む,飲ん,ノン,飲む,ノム,和,*,*,*,*\n")
+	docs := []*sdk.Document{annotated("猫/名詞/普通名詞-一般/猫/nsubj|飲ん/動詞/一般/飲む/root", "pos", "subpos", "lemma", "deprel")}
+	a := open(t, trained(t, sdk.Job{Train: docs, Options: sdk.Values{"dictionary": dictionary}}), sdk.Values{"user_dictionary": writeFile(t, "user.txt", "ねこ\n飲ん")})
+	if got, want := show(analyze(t, a, "ねこ飲ん"), "subpos", "cform", "reading", "normal", "deprel"), "ねこ/普通名詞-一般//ネコ/猫/|飲ん/一般/連用形-撥音便/ノン/飲む/"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestRespellingTeachesKana(t *testing.T) {
+	var docs []*sdk.Document
+	for range 20 {
+		docs = append(docs, annotated("庭/名詞/にわ|に/助詞/に|鶏/名詞/にわとり|が/助詞/が|いる/動詞/いる|の/助詞/の|だ/判定詞/だ", "pos", "reading"))
+	}
+	const want = "にわ|に|にわとり|が|いる|の|だ"
+	for respell, learns := range map[string]bool{"true": true, "false": false} {
+		a := open(t, trained(t, sdk.Job{Train: docs, Options: sdk.Values{"respell": respell}}), nil)
+		if got := show(analyze(t, a, "にわににわとりがいるのだ")); (got == want) != learns {
+			t.Errorf("with respell %s: got %s", respell, got)
+		}
+	}
+}
+
+func TestFastLearnsFromACorpusAndATeacher(t *testing.T) {
+	job := sdk.Job{Variant: "fast", Train: shortUnits()}
+	for range 3 {
+		job.Raw = append(job.Raw, annotated("看護師/N/カンゴシ|が/P/ガ|走っ/V/ハシッ|た/AUX/タ", "xpos", "reading"))
+	}
+	if got, want := show(analyze(t, open(t, trained(t, job), nil), "看護師が水を飲んだ。"), "xpos"), "看護師/N|が/P|水/N|を/P|飲ん/V|だ/AUX|。/S"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAdaptsAModelWithoutForgetting(t *testing.T) {
 	base := trained(t, sdk.Job{Train: shortUnits(), Options: sdk.Values{"standard": "short"}})
 	docs := []*sdk.Document{annotated("看護師/JOB/カンゴシ|が/P/ガ|来/V/キ|た/AUX/タ", "xpos", "reading"), partly("猫 が|点-滴|を 見 た")}
@@ -125,6 +159,8 @@ func TestRefusesWhatCannotTrain(t *testing.T) {
 		"marks no word and no gap":     {Train: []*sdk.Document{partly("猫 が")}},
 		"a.csv:2: not a row of the JU": {Train: shortUnits(), Options: sdk.Values{"dictionary": writeFile(t, "a.csv", "猫,1,1,1,名詞,*,*,*,猫,ねこ\n犬\n")}},
 		"the UTF-8 edition":            {Train: shortUnits(), Options: sdk.Values{"dictionary": writeFile(t, "a.csv", "\xc7\xad,1,1,1,\xcc\xbe\xbb\xec\n")}},
+		"give it `prepare: tag`":       {Variant: "fast", Train: shortUnits(), Raw: []*sdk.Document{{Text: "猫"}}},
+		"cannot be adapted":            {Init: "fast", Train: shortUnits()},
 		"holds no word":                {Train: shortUnits(), Options: sdk.Values{"dictionary": t.TempDir()}},
 	} {
 		if _, err := New().(sdk.Trainer).Train(t.Context(), job); err == nil || !strings.Contains(err.Error(), want) {

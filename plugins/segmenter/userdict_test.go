@@ -50,11 +50,74 @@ func TestDictionaryFilesGiveTags(t *testing.T) {
 		{name: "MeCab with JUMAN's features", content: "肺門影,1133,1133,3000,名詞,固有名詞,*,*,肺門影,はいもんえい,*\n"},
 		{name: "MeCab with IPADIC's", content: "肺門影,,,10,名詞,固有名詞,一般,*,*,*,肺門影,ハイモンエイ,ハイモンエー\n"},
 		{name: "MeCab with UniDic's", content: "肺門影,1,1,-5,名詞,固有名詞,一般,*,*,*,ハイモンエイ,肺門影,肺門影,ハイモンエー,肺門影,ハイモンエー,漢\n"},
+		{name: "Sudachi's", content: "肺門影,4786,4786,5000,肺門影,名詞,固有名詞,一般,*,*,*,ハイモンエイ,肺門影,*,*,*,*,*\n"},
 		{name: "MeCab's cheaper row", content: "肺門影,,,9,名詞,人名,*,*,*,えい,*\n肺門影,,,1,名詞,固有名詞,*,*,*,はいもんえい,*\n"},
 	} {
 		a := open(t, "", sdk.Values{"user_dictionary": writeFile(t, "terms.csv", c.content), "user_dictionary_encoding": c.encoding})
 		if got := show(analyze(t, a, "右の肺門影を見た。"), "pos", "subpos", "lemma", "reading"); !hasWord(got, want) {
 			t.Errorf("%s: got %s", c.name, got)
+		}
+	}
+}
+
+func TestRowsOfEachDictionaryServeEachStandard(t *testing.T) {
+	for name, row := range map[string]string{
+		"a table":     "word,pos,subpos,reading\n東雲京,名詞,地名,しののめきょう",
+		"JUMAN":       "東雲京,1,1,1,名詞,地名,*,*,東雲京,しののめきょう,*",
+		"IPADIC":      "東雲京,1,1,1,名詞,固有名詞,地域,一般,*,*,東雲京,シノノメキョウ,シノノメキョー",
+		"UniDic's 10": "東雲京,1,1,1,名詞,固有名詞,地名,一般,*,*,シノノメキョウ,シノノメキョウ,東雲京,シノノメキョー",
+		"UniDic's 17": "東雲京,1,1,1,名詞,固有名詞,地名,一般,*,*,シノノメキョウ,シノノメキョウ,東雲京,シノノメキョー,東雲京,シノノメキョー,固,*,*,*,*",
+		"UniDic's 26": "東雲京,1,1,1,名詞,固有名詞,地名,一般,*,*,シノノメキョウ,シノノメキョウ,東雲京,シノノメキョー,東雲京,シノノメキョー,固,*,*,*,*,シノノメキョウ,シノノメキョウ,シノノメキョウ,シノノメキョウ,*,*,0,*,*",
+		"UniDic's 29": "東雲京,1,1,1,名詞,固有名詞,地名,一般,*,*,シノノメキョウ,シノノメキョウ,東雲京,シノノメキョー,東雲京,シノノメキョー,固,*,*,*,*,*,*,地名,シノノメキョウ,シノノメキョウ,シノノメキョウ,シノノメキョウ,0,*,*,1,1",
+		"Sudachi":     "東雲京,4792,4792,5000,東雲京,名詞,固有名詞,地名,一般,*,*,シノノメキョウ,東雲京,*,A,*,*,*",
+	} {
+		for model, want := range map[string]string{
+			"pointwise": "東雲京/名詞/地名/東雲京/しののめきょう/東雲京", "fast": "東雲京/名詞/地名/東雲京/しののめきょう/東雲京",
+			"unidic": "東雲京/名詞/固有名詞-地名-一般/東雲京/シノノメキョウ/東雲京",
+		} {
+			a := open(t, model, sdk.Values{"user_dictionary": writeFile(t, "terms.csv", row)})
+			if got := show(analyze(t, a, "明日は東雲京へ行く。"), "pos", "subpos", "lemma", "reading", "normal"); !hasWord(got, want) {
+				t.Errorf("%s with %s: got %s", model, name, got)
+			}
+		}
+	}
+}
+
+func TestRowsGiveNormalForms(t *testing.T) {
+	for _, row := range []string{
+		"word,normal\nNuPo,ヌポ", "NuPo,1,1,1,名詞,普通名詞,*,*,NuPo,ぬぽ,代表表記:ヌポ/ぬぽ", "nupo,1,1,1,NuPo,名詞,普通名詞,一般,*,*,*,ヌポ,ヌポ,*,*,*,*,*",
+		"NuPo,1,1,1,名詞,普通名詞,一般,*,*,*,ヌポ,ヌポ-nupo,NuPo,ヌポ,NuPo,ヌポ,外,*,*,*,*",
+	} {
+		if got := show(analyze(t, open(t, "", sdk.Values{"user_dictionary": writeFile(t, "terms.csv", row)}), "NuPoを使う。"), "lemma", "normal"); !hasWord(got, "NuPo/NuPo/ヌポ") {
+			t.Errorf("%s: got %s", row, got)
+		}
+	}
+}
+
+func TestAListedVerbOrAdjectiveInflects(t *testing.T) {
+	const table = "word,pos,reading\nぬぽる,動詞,\n沼げる,動詞,ぬまげる\nもぺむ,動詞,\nぴえみい,形容詞,\nゆるぺただ,形容詞,\n"
+	for _, c := range []struct{ model, rows, text, want string }{
+		{"", table, "昨日はぬぽった。", "ぬぽった/動詞/タ形/ぬぽる/ぬぽった"},
+		{"", table, "今日はぬぽらない。", "ぬぽら/動詞/未然形/ぬぽる/ぬぽら"},
+		{"", table, "早く沼げたい。", "沼げ/動詞/基本連用形/沼げる/ぬまげ"},
+		{"", table, "まだ沼げない。", "沼げ/動詞/未然形/沼げる/ぬまげ"},
+		{"", table, "本をもぺんでいる。", "もぺんで/動詞/タ系連用テ形/もぺむ/もぺんで"},
+		{"", table, "昨日はぴえみかった。", "ぴえみかった/形容詞/タ形/ぴえみい/ぴえみかった"},
+		{"", table, "ゆるぺたな服だ。", "ゆるぺたな/形容詞/ダ列基本連体形/ゆるぺただ/ゆるぺたな"},
+		{"fast", table, "昨日はぬぽった。", "ぬぽった/動詞/タ形/ぬぽる/ぬぽった"},
+		{"unidic", table, "昨日はぬぽった。", "ぬぽっ/動詞/連用形-促音便/ぬぽる/ヌポッ"},
+		{"unidic", table, "まだ沼げない。", "沼げ/動詞/未然形-一般/沼げる/ヌマゲ"},
+		{"", "word,pos,ctype\nぬぺる,動詞,子音動詞ラ行", "昨日はぬぺった。", "ぬぺった/動詞/タ形/ぬぺる/ぬぺった"},
+		{"", "ぬぺる,1,1,1,動詞,*,子音動詞ラ行,基本形,ぬぺる,ぬぺる,*", "昨日はぬぺった。", "ぬぺった/動詞/タ形/ぬぺる/ぬぺった"},
+		{"", "沼ぺっ,1,1,1,動詞,自立,*,*,五段・ラ行,連用タ接続,沼ぺる,ヌマペッ,ヌマペッ", "昨日は沼ぺった。", "沼ぺった/動詞/タ形/沼ぺる/ぬまぺった"},
+		{"", "沼る,1,1,1,沼る,動詞,一般,*,*,下一段-マ行,終止形-一般,ヌメル,沼る,*,*,*,*,*", "昨日は沼た。", "沼た/動詞/タ形/沼る/ぬめた"},
+		{"", "ゆるぺた,1,1,1,名詞,形容動詞語幹,*,*,*,*,ゆるぺた,ユルペタ,ユルペタ", "ゆるぺたな服だ。", "ゆるぺたな/形容詞/ダ列基本連体形/ゆるぺただ/ゆるぺたな"},
+		// A row that names a form stands for that form alone.
+		{"", "word,pos,cform,lemma\nぬぽっちゃ,動詞,タ形,ぬぽる", "昨日はぬぽっちゃ。", "ぬぽっちゃ/動詞/タ形/ぬぽる/ぬぽっちゃ"},
+	} {
+		a := open(t, c.model, sdk.Values{"user_dictionary": writeFile(t, "terms.csv", c.rows)})
+		if got := show(analyze(t, a, c.text), "pos", "cform", "lemma", "reading"); !hasWord(got, c.want) {
+			t.Errorf("%s %.20q: got %s, want %s in it", c.model, c.rows, got, c.want)
 		}
 	}
 }

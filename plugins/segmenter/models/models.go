@@ -9,6 +9,8 @@ var (
 	Pointwise string
 	//go:embed neural.model
 	Neural string
+	//go:embed fast.model
+	Fast string
 	//go:embed unidic.model
 	UniDic string
 )

@@ -15,17 +15,23 @@ type Signs uint8
 // The signs.
 const (
 	Lengthening Signs = 1 << iota
-	Address
+	separator
+	dot
+	Address = separator | dot
 )
 
-// signsOf holds what each character hints at, and signsAfter which of those hints hold after each type of character.
-var (
-	signsOf = [0x3100]Signs{
-		'ー': Lengthening, '~': Lengthening, 'ぁ': Lengthening, 'ぃ': Lengthening, 'ぅ': Lengthening, 'ぇ': Lengthening, 'ぉ': Lengthening,
-		':': Address, '@': Address, '.': Address,
+// signsOf holds what each character hints at, by its low 16 bits. It is filled at start-up to keep it out of the executable.
+var signsOf [1 << 16]Signs
+
+func init() {
+	for _, r := range "ー~ぁぃぅぇぉ" {
+		signsOf[r] = Lengthening
 	}
-	signsAfter = [8]Signs{text.Hiragana: Lengthening, text.Kanji: Lengthening, text.Letter: Address, text.Digit: Address, text.Symbol: Address}
-)
+	signsOf[':'], signsOf['@'], signsOf['.'] = separator, separator, dot
+}
+
+// signsAfter holds the hints that count after each type of character.
+var signsAfter = [8]Signs{text.Hiragana: Lengthening, text.Kanji: Lengthening, text.Letter: Address, text.Digit: separator, text.Symbol: separator}
 
 // Scan returns the signs in a text. It is quick, so that most sentences need no closer look.
 func Scan(t *text.Normalized) (signs Signs) {
@@ -34,7 +40,7 @@ func Scan(t *text.Normalized) (signs Signs) {
 	}
 	types := t.Types[:t.Len()-1]
 	for i, r := range t.Runes[1:][:len(types)] {
-		signs |= signsOf[min(uint32(r), uint32(len(signsOf)-1))] & signsAfter[types[i]&7]
+		signs |= signsOf[uint16(r)] & signsAfter[types[i]&7]
 	}
 	return signs
 }
@@ -45,7 +51,7 @@ const KanaOnly = text.CharType(text.CharTypes)
 // MarkKana gives another type to the hiragana of a sentence that has hardly any kanji. There they spell
 // nouns and verbs, which elsewhere they seldom do, so a model needs other weights for them.
 func MarkKana(t *text.Normalized) {
-	types := unsafe.Slice((*byte)(unsafe.SliceData(t.Types)), len(t.Types))
+	types := typeBytes(t)
 	const hiraganaPerKanji = 9
 	if hiraganaPerKanji*(bytes.Count(types, []byte{byte(text.Kanji)})+1) > bytes.Count(types, []byte{byte(text.Hiragana)})+2 {
 		return
@@ -55,4 +61,11 @@ func MarkKana(t *text.Normalized) {
 			t.Types[i] = KanaOnly
 		}
 	}
+}
+
+// IsMarked reports whether MarkKana changed a text.
+func IsMarked(t *text.Normalized) bool { return bytes.IndexByte(typeBytes(t), byte(KanaOnly)) >= 0 }
+
+func typeBytes(t *text.Normalized) []byte {
+	return unsafe.Slice((*byte)(unsafe.SliceData(t.Types)), len(t.Types))
 }

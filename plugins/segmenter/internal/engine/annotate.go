@@ -2,8 +2,6 @@ package engine
 
 import (
 	"context"
-	"iter"
-	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -93,33 +91,19 @@ func (a *annotator) Annotate(ctx context.Context, docs []*sdk.Document) error {
 		a.setTokens(w, docs, table)
 	}
 	clear(w.windows)
-	clear(w.sentences[:cap(w.sentences)])
 	w.tokens, w.rows = nil, nil
 	workers.Put(w)
 	return ctx.Err()
 }
 
-// stageWindows is how many windows are cut before any of them is tagged, as the processor's cache holds only one model at a time.
-const stageWindows = 4096
-
 // analyze finds the tokens of the worker's windows and, with a speller, their rows.
 func (a *annotator) analyze(ctx context.Context, w *worker) {
-	for windows := range slices.Chunk(w.windows, stageWindows) {
-		w.words = w.words[:0]
-		for group := range a.groups(ctx, w, windows) {
-			if a.cut(w, group); a.tagger != nil {
-				continue
-			}
-			if a.speller != nil {
-				a.tag(w, group, w.words)
-			}
-			w.words = w.words[:0]
+	for rest := w.windows; len(rest) > 0 && ctx.Err() == nil; {
+		group := a.nextGroup(w, rest)
+		if a.cut(w, group); a.speller != nil {
+			a.tag(w, group)
 		}
-		if words := w.words; a.tagger != nil {
-			for group := range a.groups(ctx, w, windows) {
-				words = a.tag(w, group, words)
-			}
-		}
+		rest = rest[len(group):]
 	}
 }
 
@@ -199,24 +183,17 @@ func firstWindow(sentence string) string {
 // groupBytes is enough text for the look-ups of its sentences to overlap, and little enough to stay in the cache.
 const groupBytes = 4 << 10
 
-// groups yields some windows a few at a time, with their normal forms in w.texts, until ctx is done.
-func (a *annotator) groups(ctx context.Context, w *worker, windows []window) iter.Seq[[]window] {
-	return func(yield func([]window) bool) {
-		for rest := windows; len(rest) > 0 && ctx.Err() == nil; {
-			n := 0
-			for size := 0; n < len(rest) && size < groupBytes && n < groupBytes/32; n++ {
-				if n == len(w.texts) {
-					w.texts, w.signs = append(w.texts, text.Normalized{}), append(w.signs, 0)
-				}
-				w.signs[n] = a.normalize(&w.texts[n], rest[n].text)
-				size += len(rest[n].text)
-			}
-			if !yield(rest[:n]) {
-				return
-			}
-			rest = rest[n:]
+// nextGroup returns the first few windows, with their normal forms in w.texts.
+func (a *annotator) nextGroup(w *worker, windows []window) []window {
+	n := 0
+	for size := 0; n < len(windows) && size < groupBytes && n < groupBytes/32; n++ {
+		if n == len(w.texts) {
+			w.texts, w.signs = append(w.texts, text.Normalized{}), append(w.signs, 0)
 		}
+		w.signs[n] = a.normalize(&w.texts[n], windows[n].text)
+		size += len(windows[n].text)
 	}
+	return windows[:n]
 }
 
 // normalize sets t to a window as the model is to read it.

@@ -17,7 +17,7 @@ type cutting struct {
 	cuts     [][]bool
 	ends     []int32
 	patterns patterns.Scratch
-	// words holds those that are still to be tagged. matched holds a window's as patterns gave them, and addresses where each of its addresses starts.
+	// words holds those of the group. matched holds a window's as patterns gave them, and addresses where each of its addresses starts.
 	words, matched []lexicon.Word
 	addresses      []int32
 }
@@ -79,8 +79,10 @@ func (c *cutting) appendWords(words []lexicon.Word, t *text.Normalized, cuts []b
 
 // cut finds the words and the tokens of a group of windows.
 func (a *annotator) cut(w *worker, group []window) {
-	if a.cutter != nil {
+	if w.words = w.words[:0]; a.cutter != nil {
 		w.findCuts(a.cutter, w.texts[:len(group)])
+	} else {
+		a.patterns.Match(&w.patterns, w.texts[:len(group)])
 	}
 	for i := range group {
 		window, t, before := &group[i], &w.texts[i], len(w.words)
@@ -89,8 +91,9 @@ func (a *annotator) cut(w *worker, group []window) {
 		case a.cutter != nil:
 			a.appendListed(w, t, w.cuts[i], mayHaveAddress)
 		case t.Plain && a.user == nil && !mayHaveAddress:
-			w.words = a.patterns.AppendWords(&w.patterns, w.words, t)
+			w.words = a.patterns.AppendWords(w.words, &w.patterns, i, t)
 		default:
+			w.matched = a.patterns.AppendWords(w.matched[:0], &w.patterns, i, t)
 			a.appendMatched(w, t, mayHaveAddress)
 		}
 		window.firstToken, window.wordCount = len(w.tokens), len(w.words)-before
@@ -121,9 +124,8 @@ func (a *annotator) appendListed(w *worker, t *text.Normalized, cuts []bool, may
 	}
 }
 
-// appendMatched is appendListed for the words that patterns give. Those that it leaves as they were keep their analyses.
+// appendMatched is appendListed for the words in w.matched. Those that it leaves as they were keep their analyses.
 func (a *annotator) appendMatched(w *worker, t *text.Normalized, mayHaveAddress bool) {
-	w.matched = a.patterns.AppendWords(&w.patterns, w.matched[:0], t)
 	cuts, before, matched := w.clearCuts(0, t), len(w.words), w.matched
 	for _, word := range matched {
 		cuts[word.End] = true

@@ -20,10 +20,10 @@ type tagging struct {
 	rows []uint32
 }
 
-// tag appends the row of each token of a group of windows, whose words are the first of those given, and returns the other words.
-func (a *annotator) tag(w *worker, group []window, words []lexicon.Word) []lexicon.Word {
+// tag appends the row of each token of the group of windows that was just cut.
+func (a *annotator) tag(w *worker, group []window) {
 	w.sentences = w.sentences[:0]
-	tokens := 0
+	words, tokens := w.words, 0
 	for i := range group {
 		w.sentences = append(w.sentences, lexicon.Sentence{Original: group[i].text, Text: &w.texts[i], Words: words[:group[i].wordCount]})
 		words, tokens = words[group[i].wordCount:], tokens+group[i].tokenCount
@@ -41,7 +41,7 @@ func (a *annotator) tag(w *worker, group []window, words []lexicon.Word) []lexic
 	if len(w.rows)-first < tokens {
 		w.rows = a.appendWithInvisible(w.rows[:first], w, group, slices.Clone(w.rows[first:]))
 	}
-	return words
+	clear(w.sentences)
 }
 
 // allowedTags returns the tags that a listed word may have, or none for any. An address is a common noun.

@@ -52,8 +52,9 @@ type builder struct {
 	// variants holds what the dictionary and the corpus offer as each lexeme's normal form, and lexemes what was chosen.
 	variants map[lexemeKey][]variant
 	lexemes  map[lexemeKey]*lexeme
-	// lemmaCounts says how often the corpus has each lemma.
-	lemmaCounts map[string]int
+	// lemmaCounts says how often the corpus has each lemma, with each reading and, under "", with any.
+	lemmaCounts map[[2]string]int
+	nouns       nounVariants
 	// corpusTags caches tagOf.
 	corpusTags map[*corpus.Tags]int
 }
@@ -63,7 +64,7 @@ type builder struct {
 func Build(ctx context.Context, from Sources) (*Trained, error) {
 	b := &builder{
 		byKey: map[string]*word{}, tagIDs: map[string]int{}, groupIDs: map[string]int{}, ruleIDs: map[Rule]int{}, sharesTags: true,
-		variants: map[lexemeKey][]variant{}, lexemes: map[lexemeKey]*lexeme{}, lemmaCounts: map[string]int{}, corpusTags: map[*corpus.Tags]int{},
+		variants: map[lexemeKey][]variant{}, lexemes: map[lexemeKey]*lexeme{}, lemmaCounts: map[[2]string]int{}, corpusTags: map[*corpus.Tags]int{},
 	}
 	b.isUniDic = from.Base != nil && from.Base.isUniDic || from.Dictionary != "" && isUniDic(ctx, from.Dictionary)
 	b.chooseColumns(from)
@@ -87,6 +88,7 @@ func Build(ctx context.Context, from Sources) (*Trained, error) {
 		b.addInflections(from.Corpus)
 	}
 	b.countWords(from.Corpus.Sentences)
+	b.nouns.unify(b)
 	if from.Augment != nil {
 		added := from.Augment(b.readingOf)
 		b.countWords(added)
@@ -173,7 +175,13 @@ func (b *builder) tagID(values []string) int {
 	values = append(slices.Clip(values), make([]string, max(0, len(b.columns)-len(values)))...)
 	id, isNew := intern(b.tagIDs, strings.Join(values, tagSeparator))
 	if isNew {
-		group, _ := intern(b.groupIDs, strings.TrimRight(strings.Join(values[:min(2, len(values))], tagSeparator), tagSeparator))
+		name := strings.TrimRight(strings.Join(values[:min(2, len(values))], tagSeparator), tagSeparator)
+		if b.isUniDic {
+			// UniDic has a conjugation type for each row of kana, too many to learn where each one's forms stand.
+			form, _, _ := strings.Cut(valueOf(b.columns, values, "cform"), "-")
+			name += form
+		}
+		group, _ := intern(b.groupIDs, name)
 		b.tags, b.groups = append(b.tags, values), append(b.groups, uint8(min(group, 0xFF)))
 		b.kinds = append(b.kinds, kindOf(b.columns, values))
 	}

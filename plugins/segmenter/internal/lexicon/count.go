@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/corpus"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
@@ -85,9 +86,6 @@ func (b *builder) countWords(sentences []*corpus.Sentence) {
 			}
 			a, entry := b.answer(s, w), b.word(string(s.Chars(w)))
 			o := b.complete(entry, w, option{tag: a.Tag, lemma: a.Lemma})
-			if !s.Respelled {
-				b.lemmaCounts[o.lemma.lemma(entry.key)]++
-			}
 			if w.Normal != "" {
 				b.offerNormal(o.lemma.lemma(entry.key), o.tag, variant{normal: normalize(w.Normal), cost: annotatedCost})
 			}
@@ -104,8 +102,28 @@ func (b *builder) countWords(sentences []*corpus.Sentence) {
 					o.reading, most = reading, seen
 				}
 			}
-			count(&entry.find(o).seen, s.Fold, 1)
+			counted := entry.find(o)
+			if count(&counted.seen, s.Fold, 1); !s.Respelled {
+				b.countLemma(counted, entry.key, isBound(s, w))
+			}
 		}
+	}
+}
+
+// isBound reports a single kanji beside another, which is part of a compound and would not be written in kana.
+func isBound(s *corpus.Sentence, w corpus.Word) bool {
+	types := s.Text.Types
+	return w.End-w.Start == 1 && (w.Start > 0 && types[w.Start-1] == text.Kanji || w.End < len(types) && types[w.End] == text.Kanji)
+}
+
+func (b *builder) countLemma(o *option, word string, bound bool) {
+	lemma := o.lemma.lemma(word)
+	b.lemmaCounts[[2]string{lemma}]++
+	if o.reading == "" || bound {
+		return
+	}
+	if replaced, _ := o.reading.Parts(); replaced <= utf8.RuneCountInString(lemma) {
+		b.lemmaCounts[[2]string{lemma, o.reading.reading(lemma)}]++
 	}
 }
 

@@ -29,17 +29,16 @@ type dictionaryReader struct {
 	*builder
 	// costs holds each word's lowest cost among its edited analyses.
 	costs map[*word]int
-	nouns nounVariants
 }
 
 func (b *builder) readDictionary(ctx context.Context, from Sources) error {
-	r := dictionaryReader{builder: b, costs: map[*word]int{}, nouns: nounVariants{cheapest: map[okuriganaKey]variant{}}}
+	r := dictionaryReader{builder: b, costs: map[*word]int{}}
+	b.nouns.cheapest = map[okuriganaKey]variant{}
 	invalid, err := juman.ReadRows(ctx, from.Dictionary, r.add)
 	if err != nil {
 		return err
 	}
 	from.Unusable("dictionary rows that are not valid UTF-8", invalid)
-	r.nouns.unify(b)
 	return nil
 }
 
@@ -54,6 +53,10 @@ func (r *dictionaryReader) add(row juman.Entry, features []string) {
 		e, o.cost = mecab.ParseUniDic(row.Surface, features), row.Cost+5000
 	} else if strings.Contains(row.Notes, "自動獲得") {
 		o.rank = acquired
+	}
+	// MeCab's edition lists the bare stem of each verb, which is no word.
+	if e.POS == "動詞" && e.CForm == "語幹" {
+		return
 	}
 	o.tag, o.lemma = r.tagOfEntry(e), lemmaRule(key, normalize(e.Lemma))
 	// An acquired word repeats its surface where its reading is not known.

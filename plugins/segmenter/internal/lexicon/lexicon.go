@@ -31,7 +31,7 @@ type Lexicon struct {
 	Columns []string
 	// Tags holds each tag's value in each column. Tag 0 is empty.
 	Tags [][]string
-	// Groups numbers each tag's part of speech, which leaves out its inflection.
+	// Groups numbers each tag's part of speech, which leaves out its conjugation type and, but for UniDic, its form.
 	Groups []uint8
 	rules  modelfile.Strings
 	// spellings holds a lemma and a reading for each of the first analyses, which are those of common words.
@@ -76,6 +76,9 @@ func (l *Lexicon) IsOrdinary(word []rune) bool {
 	class := l.Classes[l.Find(word)]
 	return class.Seen() || class.Source() == Core
 }
+
+// IsUniDic reports whether the tags are UniDic's.
+func (l *Lexicon) IsUniDic() bool { return l.isUniDic }
 
 // Value returns one attribute of a tag, or "".
 func (l *Lexicon) Value(tag int, column string) string {

@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/mecab"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -83,6 +81,9 @@ type variant struct {
 	cost   int
 }
 
+// decisiveCost is how much cheaper than any other a dictionary's word must be to be the one that kana stand for.
+const decisiveCost = 2000
+
 // The costs of variants that are not the dictionary's.
 const annotatedCost, derivedCost = math.MinInt32, math.MaxInt32
 
@@ -93,8 +94,8 @@ func (b *builder) offerNormal(lemma string, tag int, v variant) {
 	}
 }
 
-// bestVariant returns what the corpus itself gives, or else the word that it has most often, as 橋 is for はし.
-func (b *builder) bestVariant(variants []variant) string {
+// bestVariant returns what the corpus itself gives, or else the word that it has most often with that sound, as 橋 is for はし.
+func (b *builder) bestVariant(lemma string, variants []variant) string {
 	standing := func(v variant) int {
 		switch v.cost {
 		case annotatedCost:
@@ -102,11 +103,20 @@ func (b *builder) bestVariant(variants []variant) string {
 		case derivedCost:
 			return -1
 		}
-		return b.lemmaCounts[v.normal]
+		if strings.ContainsFunc(lemma, isKanji) {
+			return b.lemmaCounts[[2]string{v.normal}]
+		}
+		return b.lemmaCounts[[2]string{v.normal, strings.Map(Hiragana, lemma)}]
 	}
-	return slices.MinFunc(variants, func(x, y variant) int {
+	best := slices.MinFunc(variants, func(x, y variant) int {
 		return cmp.Or(standing(y)-standing(x), cmp.Compare(x.cost, y.cost), strings.Compare(x.normal, y.normal))
-	}).normal
+	})
+	// With nothing to choose among words of one sound, a word in kana stands for itself.
+	if standing(best) == 0 && !strings.ContainsFunc(lemma, isKanji) &&
+		slices.ContainsFunc(variants, func(v variant) bool { return v.normal != best.normal && v.cost < best.cost+decisiveCost }) {
+		return lemma
+	}
+	return best.normal
 }
 
 // chooseNormals stores the normal form of each lexeme that would get another without it.
@@ -115,7 +125,7 @@ func (b *builder) chooseNormals() {
 	loans := map[string][2]string{}
 	for key, variants := range b.variants {
 		if folded := foldKatakana(nil, []rune(key.lemma), key.kind); folded != nil {
-			loan := [2]string{key.lemma, b.bestVariant(variants)}
+			loan := [2]string{key.lemma, b.bestVariant(key.lemma, variants)}
 			if old, ok := loans[string(folded)]; !ok || cmp.Or(len(loan[0])-len(old[0]), slices.Compare(loan[:], old[:])) < 0 {
 				loans[string(folded)] = loan
 			}
@@ -134,7 +144,7 @@ func (b *builder) chooseNormals() {
 	}
 	for key, variants := range b.variants {
 		implied := cmp.Or(loans[string(foldKatakana(nil, []rune(key.lemma), key.kind))][1], key.lemma)
-		if normal := b.bestVariant(variants); normal != implied && len(normal) <= math.MaxUint8 {
+		if normal := b.bestVariant(key.lemma, variants); normal != implied && len(normal) <= math.MaxUint8 {
 			b.lexeme(key).normal = normal
 		}
 	}
@@ -142,54 +152,4 @@ func (b *builder) chooseNormals() {
 
 func hasJapanese(word string) bool {
 	return strings.ContainsFunc(word, func(r rune) bool { return text.TypeOf(r) >= text.Hiragana })
-}
-
-// nounVariants joins the nouns that differ only in their okurigana, such as 引越 and 引越し. The JUMAN
-// dictionary has some as separate words, and most only as a form of the verb that they come from.
-type nounVariants struct {
-	// cheapest holds a listed noun for each sound.
-	cheapest map[okuriganaKey]variant
-	// tag is that of a listed noun.
-	tag   int
-	nouns []noun
-}
-
-// An okuriganaKey is the kanji of a word, and its reading.
-type okuriganaKey [2]string
-
-type noun struct {
-	word string
-	variant
-	sound okuriganaKey
-}
-
-// add notes the entry if it is a common noun, or a form of a verb that may serve as one. It reports whether it is a noun.
-func (n *nounVariants) add(word string, e mecab.Entry, o option) (isNoun bool) {
-	isNoun = (e.Subpos == "普通名詞" || e.Subpos == "サ変名詞") && o.lemma == ""
-	isDerived := e.POS == "動詞" && e.CForm == "基本連用形" && strings.ContainsFunc(word, isKanji) && utf8.RuneCountInString(word) > 1
-	if !isNoun && !isDerived {
-		return false
-	}
-	v := variant{strings.Clone(normalize(e.Normal)), o.cost}
-	if isDerived {
-		if v.cost = derivedCost; o.lemma != "" {
-			replaced, ending := o.lemma.Parts()
-			chars := []rune(word)
-			v.normal = strings.TrimSuffix(v.normal, ending) + string(chars[len(chars)-replaced:])
-		}
-	}
-	kanji := slices.DeleteFunc([]rune(v.normal), func(r rune) bool { return text.TypeOf(r) == text.Hiragana })
-	sound := okuriganaKey{cmp.Or(string(kanji), v.normal), strings.Clone(e.Reading)}
-	n.nouns = append(n.nouns, noun{word, v, sound})
-	if old, ok := n.cheapest[sound]; isNoun && (!ok || v.cost < old.cost) {
-		n.cheapest[sound], n.tag = v, o.tag
-	}
-	return isNoun
-}
-
-// unify offers each noun the normal form of the cheapest that sounds the same and has the same kanji.
-func (n *nounVariants) unify(b *builder) {
-	for _, noun := range n.nouns {
-		b.offerNormal(noun.word, n.tag, variant{cmp.Or(n.cheapest[noun.sound].normal, noun.normal), noun.cost})
-	}
 }

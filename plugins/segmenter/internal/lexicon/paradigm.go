@@ -49,8 +49,13 @@ func endingKeys(pos, lemma string) []string {
 // Inflect returns the forms of a lemma, or none if no word of its part of speech ends as it does.
 // The conjugation type may be the model's own, another dictionary's, or empty.
 func (p Paradigms) Inflect(pos, ctype, lemma string) []Form {
+	// Only a verb in -iru or -eru can have a stem that ends in a vowel, so any other goes as those with a kanji before る do.
+	keys := endingKeys(pos, lemma)
+	if keys != nil && strings.HasSuffix(lemma, "る") && !strings.ContainsAny(keys[0][len(pos):], "いきぎしじちぢにひびぴみりえけげせぜてでねへべぺめれ") {
+		keys = slices.Insert(keys, 1, pos+" .る")
+	}
 	var types []string
-	for _, key := range endingKeys(pos, lemma) {
+	for _, key := range keys {
 		types = append(types, p.Types[key]...)
 	}
 	if len(types) == 0 {

@@ -18,21 +18,31 @@ type Phrase struct {
 	Before, After []rune
 }
 
-// MayStart reports whether a number can start with a character.
-func MayStart(r rune) bool {
-	return '0' <= r && r <= '9' || r >= '〇' && strings.ContainsRune("〇一二三四五六七八九十百千万億兆何数", r)
+func isNumeral(r rune) bool {
+	switch r {
+	case '〇', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千', '万', '億', '兆', '何', '数':
+		return true
+	}
+	return '0' <= r && r <= '9'
 }
 
-// Length returns how many of a word's first characters are a number, which may be vague, as 数十 and 何百 are.
+// Length returns how many of a word's first characters are a number, which may be vague, as 数十 is, or a fraction, as 3分の1 is.
 func Length(word []rune) int {
-	for i, r := range word {
-		isPoint := (r == ',' || r == '.') && i > 0 && i+1 < len(word) && digitOf(word[i+1]) >= 0
-		if !MayStart(r) && !isPoint {
+	for i := 0; i < len(word); i++ {
+		switch r := word[i]; {
+		case isNumeral(r):
+		case (r == ',' || r == '.') && i > 0 && i+1 < len(word) && digitOf(word[i+1]) >= 0:
+		case r == '分' && i > 0 && i+2 < len(word) && word[i+1] == 'の' && isNumeral(word[i+2]):
+			i++
+		default:
 			return i
 		}
 	}
 	return len(word)
 }
+
+// otherNumerals holds the readings of what a number may hold besides digits and places.
+var otherNumerals = map[rune]string{'何': "なん", '数': "すう", '分': "ぶん", 'の': "の"}
 
 // contractions are the sound changes within a number.
 var contractions = strings.NewReplacer(
@@ -43,22 +53,21 @@ var contractions = strings.NewReplacer(
 // plain returns the reading of a number that nothing follows.
 func plain(number []rune) string {
 	var out strings.Builder
+	out.Grow(64)
+	// Most numbers are a few digits, among which no sound changes.
+	if len(number) <= 4 && !slices.ContainsFunc(number, func(r rune) bool { return r < '0' || r > '9' }) {
+		Read(&out, number)
+		return out.String()
+	}
 	for len(number) > 0 {
-		exact := slices.IndexFunc(number, func(r rune) bool { return r == '何' || r == '数' })
-		switch {
-		case exact < 0:
+		exact := slices.IndexFunc(number, func(r rune) bool { return otherNumerals[r] != "" })
+		if exact < 0 {
 			Read(&out, number)
-			number = nil
-		case exact > 0:
-			Read(&out, number[:exact])
-			number = number[exact:]
-		case number[0] == '何':
-			out.WriteString("なん")
-			number = number[1:]
-		default:
-			out.WriteString("すう")
-			number = number[1:]
+			break
 		}
+		Read(&out, number[:exact])
+		out.WriteString(otherNumerals[number[exact]])
+		number = number[exact+1:]
 	}
 	reading := contractions.Replace(out.String())
 	if strings.HasPrefix(reading, "せんまん") {

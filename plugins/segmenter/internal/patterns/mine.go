@@ -24,8 +24,8 @@ type Job struct {
 // What each occurrence of a word counts for, and what a pattern must gain.
 const (
 	corpusWeight, teacherWeight = 4, 2
-	dictionaryWeight            = 1
 	leastGain                   = 4
+	dictionaryWeight            = 1
 	// longestPattern bounds the work on text that repeats itself.
 	longestPattern = maxLength + 8
 )
@@ -67,6 +67,7 @@ type pattern struct {
 
 type miner struct {
 	lexicon *lexicon.Trained
+	// classes holds the class of each tag.
 	classes []uint8
 	// text holds all sentences and dictionary words, each followed by an end.
 	text        []rune
@@ -103,7 +104,11 @@ func Train(ctx context.Context, job Job) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newModel(lex.Lexicon, trie, m.classes), nil
+	classes := slices.Clone(m.classes)
+	for id := range lexicon.ID(lex.IDs()) {
+		classes = append(classes, m.classes[lex.Analysis(id).Tag()])
+	}
+	return newModel(lex.Lexicon, trie, classes), nil
 }
 
 // classify sets the class of each tag: its part of speech and conjugation form. It returns which tags the corpus has.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/linear"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
@@ -31,15 +32,15 @@ const firstClassChar, maxClasses = 0xE0100, 240
 type Model struct {
 	lexicon *lexicon.Lexicon
 	trie    *text.Trie
-	// classes holds the class of each tag, and classCodes the code of that class in the trie.
+	// classes holds the class of each analysis of an action, and classCodes the code of each class in the trie.
 	classes    []uint8
-	classCodes []text.Code
+	classCodes [256]text.Code
 }
 
 func newModel(lex *lexicon.Lexicon, trie *text.Trie, classes []uint8) *Model {
 	m := &Model{lexicon: lex, trie: trie, classes: classes}
-	for _, class := range classes {
-		m.classCodes = append(m.classCodes, trie.Code(firstClassChar+rune(class)))
+	for class := range maxClasses {
+		m.classCodes[class] = trie.Code(firstClassChar + rune(class))
 	}
 	return m
 }
@@ -69,95 +70,150 @@ func fold(r rune) rune {
 	return r
 }
 
-func (m *Model) id(a action) lexicon.ID {
-	analysis, tags := int(a>>analysisShift), len(m.classes)
-	id := lexicon.ID(analysis - tags)
-	if analysis < tags {
-		id = lexicon.Bare(analysis)
-	}
-	return id
+// Scratch holds the matches of a group of sentences, which lie end to end with a gap after each.
+type Scratch struct {
+	// codes holds that of each character, and 0 in the gaps.
+	codes []text.Code
+	// actions holds those of each sentence's words and spaces, from where the sentence starts.
+	actions []action
+	starts  []int32
+	readers []reader
 }
 
-// Scratch is the memory that AppendWords reuses.
-type Scratch struct{ codes []text.Code }
+// A reader is part of the way through a sentence.
+type reader struct {
+	at, end, written int32
+	// class is the code of the class of the word before.
+	class text.Code
+	// node is where the walk for the next word stands, and best the last node on its way that ends a pattern.
+	node, best text.Node
+}
 
-// AppendWords appends the words of a sentence, which cover all but its spaces. A word that no pattern gave has the ID 0.
-func (m *Model) AppendWords(scratch *Scratch, words []lexicon.Word, t *text.Normalized) []lexicon.Word {
-	trie, types, n := m.trie, t.Types, int32(t.Len())
-	scratch.codes = slices.Grow(scratch.codes[:0], t.Len()+1)[:t.Len()+1]
-	codes, root, first := scratch.codes, trie.Root(), len(words)
-	for i, r := range t.Runes {
-		codes[i] = trie.Code(fold(r))
+// stride is how many characters of a pattern are matched with no branch. Most patterns are no longer.
+const stride = 4
+
+// Match finds the words of some sentences, for AppendWords. It takes the next word of each sentence in turn, and
+// hardly branches on what it finds, so that the slow loads from the trie for several sentences overlap.
+func (m *Model) Match(s *Scratch, sentences []text.Normalized) {
+	trie, size := m.trie, 0
+	s.starts, s.readers = s.starts[:0], s.readers[:0]
+	for i := range sentences {
+		start, n := int32(size), sentences[i].Len()
+		if s.starts, size = append(s.starts, start), size+n+stride; n > 0 {
+			s.readers = append(s.readers, reader{at: start, end: start + int32(n), written: start, class: m.classCodes[0]})
+		}
 	}
-	codes[n] = 0
-	previous, splitsRun := lexicon.ID(0), false
-	for at := int32(0); at < n; {
-		var best text.Node
-		for node, i := root, at; ; i++ {
-			var ok bool
-			if node, ok = trie.Step(node, codes[i]); !ok {
-				break
-			}
-			if _, ok := node.Value(); ok {
-				best = node
-			}
+	s.codes, s.actions = slices.Grow(s.codes[:0], size)[:size], slices.Grow(s.actions[:0], size)[:size]
+	for i := range sentences {
+		runes := sentences[i].Runes
+		codes := s.codes[s.starts[i]:][:len(runes)+stride]
+		for j, r := range runes {
+			codes[j] = trie.Code(fold(r))
 		}
-		value, ok := best.Value()
-		if !ok {
-			if previous = 0; types[at] != text.Space {
-				words = append(words, lexicon.Word{Start: at, End: at + 1})
-				splitsRun = true
-			}
-			at++
-			continue
-		}
-		if action(value)&hasExceptions != 0 {
-			if node, ok := trie.Step(best, m.classCodes[m.lexicon.Analysis(previous).Tag()]); ok {
-				value, _ = node.Value()
-			}
-		}
-		end := at + action(value).length()
-		previous = m.id(action(value))
-		words = append(words, lexicon.Word{Start: at, End: end, ID: previous})
-		if end < n && runTypes>>types[end]&1 != 0 && types[end] == types[end-1] {
-			splitsRun = true
-		}
-		at = end
+		clear(codes[len(runes):])
 	}
-	if splitsRun {
-		words = words[:first+m.joinRuns(words[first:], t)]
+	for readers := s.readers; len(readers) > 0; {
+		m.walk(readers, s.codes)
+		readers = m.advance(readers, s.actions)
 	}
-	return words
+}
+
+// walk finds the longest pattern for each reader. All take their first steps, then all their next, and so on.
+func (m *Model) walk(readers []reader, codes []text.Code) {
+	trie := *m.trie
+	for i := range readers {
+		r := &readers[i]
+		first := trie.Next(trie.Root(), codes[r.at])
+		r.node, r.best = trie.Next(first, codes[r.at+1]), longer(0, first)
+	}
+	for depth := int32(2); depth < stride; depth++ {
+		for i := range readers {
+			r := &readers[i]
+			r.node, r.best = trie.Next(r.node, codes[r.at+depth]), longer(r.best, r.node)
+		}
+	}
+	for i := range readers {
+		r := &readers[i]
+		node, best := r.node, longer(r.best, r.node)
+		for at := r.at + stride; !node.IsLeaf(); at++ {
+			node = trie.Next(node, codes[at])
+			best = longer(best, node)
+		}
+		// Without exceptions, this is a step from no node, which fails at once.
+		value, _ := best.Value()
+		r.node, r.best = trie.Next(best&-text.Node(linear.One(action(value)&hasExceptions != 0)), r.class), best
+	}
+}
+
+// advance takes each reader past the word of its pattern, and returns those that have more to read.
+func (m *Model) advance(readers []reader, actions []action) []reader {
+	kept := 0
+	for _, r := range readers {
+		value, _ := longer(r.best, r.node).Value()
+		// Where nothing matches, one character is a word with no analysis.
+		a := action(max(value, 1))
+		actions[r.written] = a
+		next := &readers[kept]
+		next.at, next.end, next.written, next.class = r.at+a.length(), r.end, r.written+1, m.classCodes[m.classes[a>>analysisShift]]
+		kept += linear.One(next.at < r.end)
+	}
+	return readers[:kept]
+}
+
+// longer returns a node if a pattern ends there, and otherwise the best so far.
+func longer(best, node text.Node) text.Node {
+	_, ok := node.Value()
+	return best ^ (best^node)&-text.Node(linear.One(ok))
 }
 
 // runTypes has a bit for each type whose runs are likely to be one word.
 const runTypes uint8 = 1<<text.Digit | 1<<text.Letter | 1<<text.Katakana
 
+// AppendWords appends the words of sentence i of the last Match, which cover all but its spaces. A word that no pattern gave has the ID 0.
+func (m *Model) AppendWords(words []lexicon.Word, s *Scratch, i int, t *text.Normalized) []lexicon.Word {
+	words = slices.Grow(words, t.Len())
+	added, types, tags := words[len(words):cap(words)], t.Types, lexicon.ID(len(m.lexicon.Tags))
+	kept, start, splits := 0, int32(0), 0
+	before := text.Space
+	for _, a := range s.actions[s.starts[i]:] {
+		if int(start) >= len(types) {
+			break
+		}
+		end, kind, analysis := start+a.length(), types[start], lexicon.ID(a>>analysisShift)
+		id := analysis - tags
+		if analysis < tags {
+			id = lexicon.Bare(int(analysis)) & -lexicon.ID(linear.One(analysis != 0))
+		}
+		added[kept] = lexicon.Word{Start: start, End: end, ID: id}
+		kept, splits = kept+linear.One(kind != text.Space), splits|int(runTypes>>(kind&7))&linear.One(kind == before)
+		start, before = end, types[end-1]
+	}
+	if splits != 0 {
+		kept = joinRuns(added[:kept], t)
+	}
+	return words[:len(words)+kept]
+}
+
 // joinRuns makes one unknown word of the pieces of a run of digits or letters, and of a run of
-// katakana unless each piece is likely to be a word. It returns how many words are left.
-func (m *Model) joinRuns(words []lexicon.Word, t *text.Normalized) (kept int) {
+// katakana in which a piece is a single character. It returns how many words are left.
+func joinRuns(words []lexicon.Word, t *text.Normalized) (kept int) {
 	for i := 0; i < len(words); {
 		next, join := i+1, false
-		for ; next < len(words) && words[next].Start == words[next-1].End; next++ {
+		for ; next < len(words); next++ {
 			kind := t.Types[words[next].Start]
 			if runTypes>>kind&1 == 0 || kind != t.Types[words[next].Start-1] {
 				break
 			}
-			join = join || kind != text.Katakana || m.isFragment(words[next-1]) || m.isFragment(words[next])
+			join = join || kind != text.Katakana || min(words[next-1].End-words[next-1].Start, words[next].End-words[next].Start) == 1
 		}
 		if join {
-			words[kept] = lexicon.Word{Start: words[i].Start, End: words[next-1].End}
+			words[kept], i = lexicon.Word{Start: words[i].Start, End: words[next-1].End}, next
 			kept++
-		} else {
-			kept += copy(words[kept:], words[i:next])
 		}
-		i = next
+		for ; i < next; i++ {
+			words[kept] = words[i]
+			kept++
+		}
 	}
 	return kept
-}
-
-// isFragment reports a word in katakana that is short and rare, and so is likelier a part of an unknown one.
-func (m *Model) isFragment(w lexicon.Word) bool {
-	length := w.End - w.Start
-	return length == 1 || length == 2 && int(w.ID) >= m.lexicon.Spelled()
 }

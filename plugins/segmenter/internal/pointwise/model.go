@@ -8,6 +8,7 @@ import (
 
 	"gorgonia.org/tensor"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/casual"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
@@ -98,6 +99,7 @@ func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 		t := &sentences[i]
 		scores := s.extend(t)
 		m.score(&s.ngramScratch, t, scores)
+		temper(t, scores)
 		settle(t, scores)
 		s.startWalks(m.lexicon.Trie, t)
 	}
@@ -106,6 +108,7 @@ func (m *Model) CutAll(sentences []text.Normalized, cuts [][]bool) {
 	rest := s.scores
 	for i := range sentences {
 		scores, cuts := rest[:len(cuts[i])], cuts[i]
+		temper(&sentences[i], scores)
 		for at, score := range scores {
 			cuts[at] = score > 0
 		}
@@ -122,6 +125,18 @@ func settle(t *text.Normalized, scores []int32) {
 	scores[0], scores[t.Len()] = sure, sure
 	for i := range t.Spaces() {
 		scores[i], scores[i+1] = sure, sure
+	}
+}
+
+// temper lowers the confidence of the gaps within kana that stand for kanji. Their n-grams say little, so more is left to the known words.
+func temper(t *text.Normalized, scores []int32) {
+	if !casual.IsMarked(t) {
+		return
+	}
+	for i := 1; i < t.Len(); i++ {
+		if t.Types[i-1] == casual.KanaOnly && t.Types[i] == casual.KanaOnly {
+			scores[i] = scores[i] * 11 / 16
+		}
 	}
 }
 

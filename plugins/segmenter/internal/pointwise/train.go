@@ -88,6 +88,7 @@ func trainWords(ctx context.Context, job Job, m *Model, scores [][]int32) error 
 		match(i)
 		words.addWeights(m.words)
 		copy(scores[i], words.scores)
+		temper(&job.Corpus.Sentences[i].Text, scores[i])
 	}
 	return err
 }

@@ -91,6 +91,7 @@ func (t *ngramTrainer) crossScores(ctx context.Context, job Job) [][]int32 {
 		for i := range t.examples {
 			if leftOut(i) {
 				scores[i] = t.examples[i].scores(weights)
+				temper(&job.Corpus.Sentences[i].Text, scores[i])
 				settle(&job.Corpus.Sentences[i].Text, scores[i])
 			}
 		}

@@ -14,9 +14,8 @@ import (
 
 // The share of clauses that get a copy of each kind, where it differs from the clause.
 const (
-	kanaShare    = 0.3
-	mixedShare   = 0.05
-	casualShare  = 0.5
+	kanaShare    = 0.4
+	casualShare  = 0.4
 	coinageShare = 0.25
 )
 
@@ -52,11 +51,11 @@ func Copies(sentences []*corpus.Sentence, readingOf func(word string) string, se
 			if r.chance(kanaShare) || !isTagged {
 				r.add(s, clause, r.inKana(r.maybeCasual(clause), 1))
 			}
-			if r.chance(mixedShare) || !isTagged {
+			if !isTagged {
 				r.add(s, clause, r.inKana(clause, 0.4))
 			}
 			if r.chance(casualShare) && isTagged && slices.ContainsFunc(clause, isPolite) {
-				r.add(s, clause, r.casual(clause))
+				r.add(s, clause, nearChanges(clause, r.casual(clause)))
 			}
 			if r.chance(coinageShare) {
 				r.add(s, clause, r.withCoinage(clause))
@@ -90,6 +89,22 @@ func clauses(s *corpus.Sentence) (all [][]word) {
 		}
 	}
 	return all
+}
+
+// nearChanges drops the start of a copy that only repeats its clause, so that the corpus's words are not counted twice.
+func nearChanges(clause, changed []word) []word {
+	same := 0
+	for same < min(len(clause), len(changed)) && clause[same] == changed[same] {
+		same++
+	}
+	if same == len(changed) {
+		return nil
+	}
+	// A copy starts at a word that can start a sentence.
+	for same = max(0, same-1); same > 0 && slices.Contains([]string{"助詞", "助動詞", "判定詞", "接尾辞"}, changed[same].POS); {
+		same--
+	}
+	return changed[same:]
 }
 
 // add keeps a copy of one of a sentence's clauses, unless it is empty or the same.

@@ -19,8 +19,9 @@ type Rows struct {
 	// ofID has, for each analysis that the lexicon spells in full, its row plus one, or 0. known lists those that have one.
 	ofID  []uint32
 	known []lexicon.ID
-	// recent holds other words by their hash. A text tends to repeat its rare words.
+	// recent holds other words by their hash. A text tends to repeat its rare words. filled lists the slots in use.
 	recent [1 << recentBits]recentRow
+	filled []*recentRow
 	// unspelled holds the words whose lemma or reading the lexicon does not have in full.
 	unspelled []unspelled
 	// out holds the lemmas and readings that are part of neither the text nor the model.
@@ -38,7 +39,7 @@ const (
 	continuative
 )
 
-const recentBits = 12
+const recentBits = 14
 
 type recentRow struct {
 	surface string
@@ -63,8 +64,8 @@ type Result struct {
 
 // Start begins the table of a batch with about so many words.
 func (r *Rows) Start(s *Speller, words int) {
-	// A word is new about one time in four at first, and less often in a long batch.
-	r.Speller, r.cells = s, make([]string, 0, len(s.Attributes)*min(words, 256+words/4, 8192+words/8))
+	// About one word in four needs a new row in a short batch, and one in seven in a long one.
+	r.Speller, r.cells = s, make([]string, 0, len(s.Attributes)*min(words, 256+words/4, 4096+words/7))
 	if spelled := s.Lexicon.Spelled(); len(r.ofID) != spelled {
 		r.ofID = make([]uint32, spelled)
 	}
@@ -76,8 +77,10 @@ func (r *Rows) Finish() *sdk.Table {
 	for _, id := range r.known {
 		r.ofID[id] = 0
 	}
-	clear(r.recent[:])
-	clear(r.unspelled[:cap(r.unspelled)])
+	for _, slot := range r.filled {
+		*slot = recentRow{}
+	}
+	r.filled = r.filled[:0]
 	r.Speller, r.cells, r.known, r.dependents = nil, nil, r.known[:0], r.dependents[:0]
 	return table
 }
@@ -184,18 +187,25 @@ func (r *Rows) rowOf(s *lexicon.Sentence, i int) uint32 {
 			return row
 		}
 	}
-	// Only in a plain text do the analysis and the word as it is written decide the spelling.
-	slot := &recentRow{}
-	if s.Text.Plain {
-		var hash uint32
-		for _, char := range chars {
-			hash = (hash + uint32(char)) * 0x9E3779B1
-		}
-		slot = &r.recent[hash>>(32-recentBits)]
+	newRow := func() uint32 {
+		row := add("", "", "")
+		r.unspelled = append(r.unspelled, unspelled{row: row, sentence: s, word: w})
+		return row
 	}
-	if surface := s.Source(w.Start, w.End); slot.id != w.ID || slot.surface != surface {
-		*slot = recentRow{surface, w.ID, add("", "", "")}
-		r.unspelled = append(r.unspelled, unspelled{row: slot.row, sentence: s, word: w})
+	// Only in a plain text do the analysis and the word as it is written decide the spelling.
+	if !s.Text.Plain {
+		return newRow()
+	}
+	var hash uint32
+	for _, char := range chars {
+		hash = (hash + uint32(char)) * 0x9E3779B1
+	}
+	slot, surface := &r.recent[hash>>(32-recentBits)], s.Source(w.Start, w.End)
+	if slot.id != w.ID || slot.surface != surface {
+		if slot.id == 0 {
+			r.filled = append(r.filled, slot)
+		}
+		*slot = recentRow{surface, w.ID, newRow()}
 	}
 	return slot.row
 }
@@ -216,6 +226,7 @@ func (r *Rows) spellRare() {
 		}
 		r.setSpelling(r.row(u.row), lemma, r.inScript(w.reading(u.word, u.reading)), u.normal)
 	}
+	clear(r.unspelled)
 }
 
 // inScript returns a reading in the model's kana.
@@ -237,7 +248,7 @@ func (r *Rows) readNumber(s *lexicon.Sentence, i int, rows []uint32) {
 	if i+1 < len(s.Words) && s.Words[i+1].Start == w.End {
 		next := s.Words[i+1]
 		phrase.Counter, phrase.After = s.Chars(i+1), s.Text.Runes[next.End:]
-		if subpos := lex.Value(lex.Analysis(next.ID).Tag(), "subpos"); strings.Contains(subpos, "助数") {
+		if r.isCounter[lex.Analysis(next.ID).Tag()] {
 			phrase.Reading = strings.Map(lexicon.Hiragana, r.row(rows[i+1])[r.reading])
 		}
 	}

@@ -118,15 +118,15 @@ var letterNames = strings.Fields("えー びー しー でぃー いー えふ �
 // guess writes the reading of a word that the lexicon has none for.
 func (s *writer) guess(w lexicon.Word) {
 	chars := s.Text.Runes[w.Start:w.End]
-	if number.Read(s.out, chars) {
-		return
-	}
 	if n := number.Length(chars); n > 0 && s.lexicon.HasNormals() {
-		phrase := number.Phrase{Number: chars[:n], Counter: chars[n:], Before: s.Text.Runes[:w.Start], After: s.Text.Runes[w.End:]}
-		if ofNumber, ofCounter := phrase.Read(); ofCounter != "" {
-			s.out.WriteString(ofNumber + ofCounter)
+		phrase := number.Phrase{Number: chars[:n], Counter: chars[n:]}
+		if ofNumber, ofCounter := phrase.Read(); ofCounter != "" || n == len(chars) {
+			s.out.WriteString(ofNumber)
+			s.out.WriteString(ofCounter)
 			return
 		}
+	} else if number.Read(s.out, chars) {
+		return
 	}
 	if len(chars) <= 4 && !slices.ContainsFunc(chars, func(r rune) bool { return r < 'A' || r > 'Z' }) {
 		for _, r := range chars {

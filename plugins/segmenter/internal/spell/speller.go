@@ -3,6 +3,7 @@ package spell
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -25,6 +26,7 @@ type Speller struct {
 	// commonNoun is that tag, or 0. If there is one, isContinuative marks the tags of verbs in the form that can be a noun.
 	commonNoun     int
 	isContinuative []bool
+	isCounter      []bool
 }
 
 // New returns a speller of the named attributes.
@@ -34,10 +36,11 @@ func New(lex *lexicon.Lexicon, attributes []string, katakana bool) *Speller {
 		s.Attributes = append(s.Attributes, sdk.Attribute{Name: name, Type: sdk.String})
 		s.columns = append(s.columns, slices.Index(lex.Columns, name))
 	}
-	s.commonNoun, s.isContinuative = lex.CommonNoun(), make([]bool, len(lex.Tags))
+	s.commonNoun, s.isContinuative, s.isCounter = lex.CommonNoun(), make([]bool, len(lex.Tags)), make([]bool, len(lex.Tags))
 	for tag := range lex.Tags {
+		s.isCounter[tag] = strings.Contains(lex.Value(tag, "subpos"), "助数")
 		form := lex.Value(tag, "cform")
-		s.isContinuative[tag] = (form == "基本連用形" || form == "連用形-一般") && lex.Value(tag, "pos") == "動詞" && s.commonNoun != 0
+		s.isContinuative[tag] = (strings.HasSuffix(form, "連用形") || form == "連用形-一般") && lex.Value(tag, "pos") == "動詞" && s.commonNoun != 0
 	}
 	place := func(name string) int {
 		if slices.Contains(lex.Columns, name) {

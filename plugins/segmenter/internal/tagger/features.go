@@ -134,6 +134,10 @@ func (s *focus) describe(i int, frequent bool) {
 			feature(4, word, before.tag), feature(5, word, after.tag))
 	}
 	s.byTag = append(s.byTag, feature(10, 0, before.tag), feature(11, 0, after.hash), feature(12, 0, after.tag))
+	if s.lexicon.IsUniDic() {
+		// Its groups tell forms apart, and the next word decides the form.
+		s.byGroup = append(s.byGroup, feature(31, 0, after.hash), feature(32, 0, after.group), feature(33, after.group, after.hash))
+	}
 	if frequent && this.shape == 0 {
 		s.byWord = append(s.byWord,
 			feature(6, word, after.hash+after2.hash*3), feature(7, word, before.hash+before2.hash*3),

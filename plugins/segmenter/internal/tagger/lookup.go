@@ -39,9 +39,7 @@ func (l *lookup) find(lex *lexicon.Lexicon, sentences []lexicon.Sentence) {
 		kept := 0
 		for _, w := range walks {
 			r, token := runes[w.at], &tokens[w.token]
-			node, ok := trie.Step(w.node, trie.Code(r))
-			// Node 0 has no children, so a walk that has failed keeps failing.
-			node &= -text.Node(linear.One(ok))
+			node := trie.Next(w.node, trie.Code(r))
 			entry, _ := node.Value()
 			token.entry, token.hash = int32(max(entry, 0)), (token.hash+uint32(r))*0x9E3779B1
 			walks[kept] = walk{node, w.token, w.at + 1, w.end}
