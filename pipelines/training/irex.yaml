@@ -13,5 +13,5 @@ train:
              TITLE_AFFIX: OPTIONAL, PET_NAME: OPTIONAL, PHONE: OPTIONAL}
     unmarked: [DATE, TIME]
 dev: {files: [../../data/kwdlc/dev.knp.gz, ../../data/wac/dev.knp.gz]}
-options: {seed: 1, epochs: 6, rate: 0.035, dropout: 0.4, threshold: 0.25, least_count: 7, weights: 520000, lists: ../../data/wordlists}
+options: {seed: 1, epochs: 7, rate: 0.045, dropout: 0.5, threshold: 0.25, least_count: 6, weights: 520000, lists: ../../data/wordlists}
 output: ../../plugins/entities/models/irex.model

@@ -40,11 +40,10 @@ func (t *Text) Describe(s *learn.Sequence, start, end int, lists []*wordlist.Lis
 	}
 }
 
-// disguise hides the spelling, the tag or the classes of some nouns. A model learns the names of its corpus by heart, and
+// disguise hides the spelling or the tag of some nouns. A model learns the names of its corpus by heart, and
 // then has no need to learn what the lists and the context say. A new name has only those to go by.
 func (t *Text) disguise(chance *rand.Rand) {
 	const hidden = 2
-	perWord := len(t.lists) / len(t.words)
 	for i := range t.words {
 		w := &t.words[i]
 		if !w.nominal {
@@ -58,9 +57,6 @@ func (t *Text) disguise(chance *rand.Rand) {
 		}
 		if chance.Float64() < 0.6 {
 			w.tag = hidden
-		}
-		if chance.Float64() < 0.2 {
-			clear(t.lists[i*perWord:][:perWord])
 		}
 	}
 }
