@@ -32,8 +32,8 @@ type Options struct {
 	Set []string
 	// Dir is the folder that the pipeline's path and those in Set are relative to; by default the current one.
 	Dir string
-	// Given names layers that the input brings. A step with an option of such a
-	// name gets it set to "given"; any other that makes nothing else is skipped.
+	// Given names layers that the input brings. A step with an option of such a name, other than
+	// a path, gets it set to "given"; any other step that makes nothing else is skipped.
 	Given []string
 	// Workers is how many batches each step works on at once; by default one for each core. It never changes a result.
 	Workers int

@@ -63,7 +63,7 @@ func (s *step) start(ctx context.Context, path supervisor.SearchPath, options Op
 	}
 	takesGiven := false
 	for _, o := range s.Plugin.Options {
-		if slices.Contains(options.Given, o.Name) && o.Check("given") == nil {
+		if slices.Contains(options.Given, o.Name) && o.Type != sdk.OptionPath && o.Check("given") == nil {
 			s.Config.Options[o.Name], takesGiven = "given", true
 		}
 	}
