@@ -1,9 +1,14 @@
 package formulary
 
 import (
+	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestIngredientsLoseTheirSaltsButMineralsStayWhole(t *testing.T) {
@@ -56,5 +61,28 @@ func TestASharedNameStandsForTheNearestProduct(t *testing.T) {
 	}
 	if e, _ := f.lookup("アオゾラvg"); len(e.Generic) != 2 {
 		t.Errorf("the ointment is %v", e)
+	}
+}
+
+func TestAFormularyAsPeopleKeepIt(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{
+		{"薬品名", "略称", "一般名"}, {"アオ錠5mg", "AO", "アルファ"}, {"アオ散"}, {"ミドリ錠1mg", "MD"}, {"アカ錠", nil, "#N/A"}, {nil, nil, "ベータ"},
+	} {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "a.xlsx")
+	if err := errors.Join(book.MergeCell("Sheet1", "C2", "C3"), book.SaveAs(path)); err != nil {
+		t.Fatal(err)
+	}
+	products, _, err := Read(path, "")
+	var got []string
+	for _, p := range products {
+		got = append(got, p.Name+"="+p.Ingredients)
+	}
+	if want := "アオ錠5mg=アルファ AO=アルファ アオ散=アルファ ミドリ錠1mg= MD=ミドリ アカ錠= ベータ=ベータ"; err != nil || strings.Join(got, " ") != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }

@@ -1,7 +1,6 @@
 package formulary
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -52,7 +51,9 @@ func Read(path, encoding string) (products []Product, warnings []string, err err
 
 func readSheet(r *table.Reader) ([]Product, error) {
 	var products []Product
-	name, ingredients, class, code := -1, -1, -1, -1
+	var names []int
+	var above table.Row
+	ingredients, class, code := -1, -1, -1
 	for {
 		row, err := r.Next()
 		if errors.Is(err, io.EOF) {
@@ -61,13 +62,49 @@ func readSheet(r *table.Reader) ([]Product, error) {
 			return nil, err
 		}
 		// A title may stand above the headings, and they may be repeated on each page.
-		if n, i := row.Column(nameHeadings...), row.Column(ingredientHeadings...); n >= 0 || i >= 0 {
-			name, ingredients, class, code = n, i, row.Column(classHeadings...), row.Column(codeHeadings...)
+		if i := row.Column(ingredientHeadings...); i >= 0 || row.Column(nameHeadings...) >= 0 {
+			names, above = nameColumns(row), table.Row{}
+			ingredients, class, code = i, row.Column(classHeadings...), row.Column(codeHeadings...)
 			continue
 		}
-		cell := func(column int) string { return strings.TrimSpace(text.Normalize(row.Cell(column))) }
-		if p := (Product{cmp.Or(cell(name), cell(ingredients)), cell(ingredients), cell(class), cell(code)}); p.Name != "" {
-			products = append(products, p)
+		// The products of one ingredient or class often share a merged cell.
+		for _, c := range []int{ingredients, class} {
+			if row.Cell(c) == "" && above.Cell(c) != "" && r.MergedWithAbove(row.Line, c) {
+				row.CopyCell(above, c)
+			}
+		}
+		above = row
+		cell := func(c int) string {
+			// A failed lookup leaves #N/A, which a CSV file has as text.
+			if value := strings.TrimSpace(text.Normalize(row.Cell(c))); row.Kind(c) != table.Error && value != "#N/A" {
+				return value
+			}
+			return ""
+		}
+		first := len(products)
+		for _, c := range names {
+			if p := (Product{cell(c), cell(ingredients), cell(class), cell(code)}); p.Name != "" {
+				// With no ingredients, an abbreviation stands for the product beside it.
+				if len(products) > first && p.Ingredients == "" {
+					for _, shorter := range shortNames(products[first].Name) {
+						p.Ingredients = shorter
+					}
+				}
+				products = append(products, p)
+			}
+		}
+		if name := cell(ingredients); len(products) == first && name != "" {
+			products = append(products, Product{name, name, cell(class), cell(code)})
 		}
 	}
+}
+
+// nameColumns returns every column of a header that names the drug, such as its full name and its abbreviation.
+func nameColumns(header table.Row) (columns []int) {
+	for _, heading := range nameHeadings {
+		if c := header.Column(heading); c >= 0 {
+			columns = append(columns, c)
+		}
+	}
+	return columns
 }
