@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 parse = json.JSONDecoder().raw_decode
 
+OWN_KEYS = ("id", "text", "meta", "error")
+
 
 class Link(NamedTuple):
     """A link from a span to other words of its text."""
@@ -290,17 +292,23 @@ class Document:
     measurements: list[Measurement]
 
     def __init__(self, item: object, line: bytes) -> None:
+        if isinstance(item, Document):
+            item = {"text": item.text, "id": item.id, "meta": item.meta}
         given: Mapping[str, Any] = {"text": item} if isinstance(item, str) or not isinstance(item, Mapping) else item
         self.text: str = given["text"] if isinstance(given.get("text"), str) else ""
-        #: The id and the meta that the input had, if it was a mapping.
+        #: The id that the input had, if it was a mapping.
         self.id: Any = given.get("id")
-        self.meta: Mapping[str, Any] = given.get("meta") or {}
         self._fields = line.rstrip().split(b"\t")
         error = self._fields[1] if len(self._fields) > 1 else None
         #: Why the text could not be analysed, or None.
         self.error: str | None = json.loads(error) if error else None
         self._layers = {spec.name: LayerColumns(self, spec) for spec in (() if error else layer_specs(self._fields[0]))}
         self._spans: dict[str, list[Span]] = {}
+        #: The input's meta, with its other keys that are no layers.
+        self.meta: Mapping[str, Any] = given.get("meta") or {}
+        if len(given) > 1:
+            others = {key: value for key, value in given.items() if key not in OWN_KEYS and key not in self._layers}
+            self.meta = {**others, **self.meta} if others else self.meta
 
     @property
     def layers(self) -> tuple[str, ...]:

@@ -19,8 +19,8 @@ from ._program import environment, find_program
 if TYPE_CHECKING:
     import pandas
 
-#: A text, or a JSON document: its "text", with any "id", "meta" and layers.
-Input = Union[str, Mapping[str, Any]]
+#: A text; a JSON document, which has a "text" and any "id", "meta" and layers; or another pipeline's result.
+Input = Union[str, Mapping[str, Any], Document]
 
 # Texts go to kaiseki in chunks, and a stream has so many chunks on their way for each core.
 CHUNK_BYTES = 32 << 10
@@ -29,16 +29,26 @@ CHUNKS_PER_CORE = 8
 # The first byte of a request says in which form it is to be answered.
 COLUMNS, JSON = b"c", b"j"
 
-encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+def plain(value: Any) -> object:
+    """NumPy's values have a plain twin. Any other that JSON lacks, such as a date, becomes text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+encode_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=plain).encode
 
 
 def request(item: Input) -> bytes:
     """Return the line for a text. kaiseki fails the document, in its place, if that is no string or no valid Unicode."""
     if isinstance(item, str):
-        line = f'{{"text":{encode_json(item)}}}\n'
+        line = f'{{"text":{encode_json(item)}}}'
     else:
-        line = encode_json(dict(item) if isinstance(item, Mapping) else {"text": None}) + "\n"
-    return line.encode(errors="surrogatepass")
+        item = item.to_dict() if isinstance(item, Document) else item
+        line = encode_json(dict(item) if isinstance(item, Mapping) else {"text": None})
+        # pandas has NaN for an empty cell, and JSON has no such number.
+        if "NaN" in line or "Infinity" in line:
+            line = encode_json(json.loads(line, parse_constant=lambda _: None))
+    return (line + "\n").encode(errors="surrogatepass")
 
 
 class Settings(NamedTuple):
@@ -61,11 +71,12 @@ def load(
 ) -> Pipeline:
     """Start a built-in pipeline, or the one in a YAML file.
 
-    `set` overrides steps' models and options, as in {"medex-crf.dictionary": "terms.csv"}. `workers` is how many
-    batches each step works on at once, by default one for each core. `plugin_path` lists folders with plugins of
-    your own, and `program` is a kaiseki to run in place of the package's. A mistake raises PipelineError.
+    `set` overrides steps' models and options, as in {"medex-crf.dictionary": "terms.csv"}; None overrides nothing.
+    `workers` is how many batches each step works on at once, by default one for each core. `plugin_path` lists folders
+    with plugins of your own, and `program` is a kaiseki to run in place of the package's. A mistake raises PipelineError.
     """
-    arguments = [f"--set={key}={str(value).lower() if isinstance(value, bool) else value}" for key, value in (set or {}).items()]
+    values = {key: str(value).lower() if isinstance(value, bool) else value for key, value in (set or {}).items()}
+    arguments = [f"--set={key}={value}" for key, value in values.items() if value is not None]
     arguments += [f"--plugin-path={os.fspath(folder)}" for folder in plugin_path]
     arguments += [f"--workers={workers or 0}", "--", os.fspath(pipeline)]
     path = os.path.abspath(program) if program else None
@@ -125,15 +136,21 @@ class Pipeline:
     def _stream(self, texts: Iterable[Input], form: bytes) -> Iterator[tuple[list[Input], list[bytes]]]:
         if isinstance(texts, (str, bytes, Mapping)):
             raise TypeError("pipe takes many texts; for one, call the pipeline itself")
+        if hasattr(texts, "columns"):
+            raise TypeError("a DataFrame would give its columns' names; pass one column, or call frame")
         connection = self._connect()
         waiting: deque[tuple[list[Input], Reply]] = deque()
-        for items, lines in chunks(texts, form):
+        # If the texts end in an exception, those that were read ahead come before it.
+        failures: list[Exception] = []
+        for items, lines in chunks(until_failure(texts, failures), form):
             waiting.append((items, connection.send(lines)))
             while waiting and (len(waiting) > CHUNKS_PER_CORE * self._settings.workers or waiting[0][1].ready.is_set()):
                 items, reply = waiting.popleft()
                 yield items, reply.result()
         for items, reply in waiting:
             yield items, reply.result()
+        if failures:
+            raise failures[0]
 
     def frame(self, notes: pandas.DataFrame, text_column: str = "text", *, layer: str) -> pandas.DataFrame:
         """Analyse a column of a pandas DataFrame, and return a row for each span of a layer, beside the input's columns.
@@ -144,7 +161,7 @@ class Pipeline:
 
         if layer not in self.layers:
             raise KeyError(f"the pipeline makes no layer {layer!r}; it makes {', '.join(self.layers)}")
-        return span_frame(notes, self.pipe(notes[text_column].fillna("").astype(str)), self._specs[layer])
+        return span_frame(notes, self.pipe(notes[text_column].astype("string").fillna("")), self._specs[layer])
 
     def close(self) -> None:
         """End kaiseki and its plugins. Documents stay usable."""
@@ -161,6 +178,13 @@ class Pipeline:
 
     def __repr__(self) -> str:
         return f"<kaiseki.Pipeline {self._settings.arguments[-1]!r}>"
+
+
+def until_failure(texts: Iterable[Input], failures: list[Exception]) -> Iterator[Input]:
+    try:
+        yield from texts
+    except Exception as error:  # noqa: BLE001 - the caller raises it
+        failures.append(error)
 
 
 def chunks(texts: Iterable[Input], form: bytes) -> Iterator[tuple[list[Input], list[bytes]]]:

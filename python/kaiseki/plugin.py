@@ -149,10 +149,13 @@ class Server:
         which, _, body = request.partition(b"\t")
         try:
             answer = self.open(**json.loads(body)) if which == b"open" else self.annotate(self.annotators[int(which)], body)
-            # A model's numbers are often NumPy's, which have a plain twin.
-            return json.dumps(answer, allow_nan=False, default=lambda value: value.tolist())
         except Exception as error:  # noqa: BLE001 - whatever a plugin raises costs only this request
             return json.dumps({"error": f"{type(error).__name__}: {error}" if which == b"open" else explain(error)})
+        try:
+            # A model's numbers are often NumPy's, which have a plain twin.
+            return json.dumps(answer, allow_nan=False, default=lambda value: value.tolist())
+        except (AttributeError, TypeError, ValueError):
+            return json.dumps({"error": "it gave a value that is no string, finite number, bool or list of strings"})
 
     def open(self, model: str, options: dict[str, str] | None) -> dict[str, Any]:
         if model and "model" not in self.options:

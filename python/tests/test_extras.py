@@ -18,6 +18,9 @@ class Extras(unittest.TestCase):
         with kaiseki.load("clinical") as nlp:
             frame = nlp.frame(notes, layer="findings")
             self.assertIn("certainty", nlp.frame(notes[:0], layer="findings").columns)
+            self.assertEqual(len(nlp.frame(notes[:2].astype("category"), layer="findings")), 3)
+            with self.assertRaisesRegex(TypeError, "one column"):
+                next(nlp.pipe(notes))
         self.assertEqual((list(frame.index), list(frame.ward)), ([7, 7, 7, 9], ["4E", "4E", "5W", "6W"]))
         self.assertEqual(list(frame.findings_text[:2] + frame.certainty[:2]), ["発熱positive", "頭痛negative"])
         self.assertEqual(list(frame.error.notna()), [False, False, False, True])

@@ -63,6 +63,26 @@ class Documents(unittest.TestCase):
         self.assertEqual((drug.generic, drug.reaction, drug.class_), (["オキシコドン"], doc.findings[:1], drug["class"]))
         self.assertEqual(doc.text[drug.start : drug.end], "オキシコドン")
 
+    def test_a_row_of_a_table_and_a_document_are_inputs(self):
+        row = {"id": 7, "text": "NaN発熱あり。", "ward": "4E", "age": float("nan")}
+        doc = self.nlp(row)
+        self.assertEqual((doc.error, doc.id, doc.meta["ward"]), (None, 7, "4E"))
+        self.assertIsNone(json.loads(next(self.nlp.pipe_json([row])))["age"])
+        with kaiseki.load("segment", set={"segmenter.user_dictionary": None}) as segment:
+            again = segment(doc)
+        self.assertEqual((again.id, again.text, again.meta["ward"]), (7, row["text"], "4E"))
+        self.assertEqual([f.certainty for f in again.findings], ["positive"])
+
+    def test_the_texts_before_an_exception_are_not_lost(self):
+        def texts():
+            yield from TEXTS[:50]
+            raise UnicodeError
+
+        got = []
+        with self.assertRaises(UnicodeError):
+            got.extend(doc.text for doc in self.nlp.pipe(texts()))
+        self.assertEqual(got, TEXTS[:50])
+
     def test_a_document_has_what_the_command_gives(self):
         text = "太郎は薬を飲んだ。BT38.2℃、悪心・嘔吐なし。"
         command = [sys.executable, "-m", "kaiseki", "run", "full", "--from=jsonl"]

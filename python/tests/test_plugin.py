@@ -30,6 +30,8 @@ class Pairs:
             raise ValueError(doc.text)
         if doc.text == "終了":
             os._exit(3)
+        if doc.text == "集合":
+            yield pairs(0, 1, parts={"a"})
         for a, b in zip(doc.tokens, doc.tokens[1:]):
             if (size := len(a.text)) >= self.least:
                 yield pairs(a.start, a.end, side=self.side, size=size, big=size > 1, parts=list(a.text), links=[link("next", b.start, b.end, 0.5)])
@@ -69,7 +71,8 @@ class Plugins(unittest.TestCase):
 
     def test_an_exception_or_an_exit_costs_only_its_document(self):
         with self.load_pairs() as nlp:
-            raised, ended, fine = nlp.pipe(["秘密", "終了", "薬を"])
+            raised, ended, odd, fine = nlp.pipe(["秘密", "終了", "集合", "薬を"])
+        self.assertIn("or list of strings", odd.error)
         self.assertRegex(raised.error, r"^step pairs: it raised ValueError at kaiseki-pairs:\d+$")
         self.assertIn("stopped the plugin", ended.error)
         self.assertEqual(len(fine.pairs), 1)
