@@ -131,15 +131,20 @@ func TestLayerPicksAnyLayer(t *testing.T) {
 	contains(t, fmt.Sprint(err), `no layer "thiers"; the layers are: theirs, x`)
 }
 
-func TestShortAndLongRowsAreToldOfAndNeverQuoted(t *testing.T) {
-	docs, notes, _ := readSheet("a.csv", "id,text,nurse\n1,熱,佐藤\n秘密の肺炎。,佐藤\n秘密,の,肺炎,だ\n", stream.ReadOptions{})
-	contains(t, notes, "rows with fewer cells than the header", "(a.csv:3)")
-	contains(t, summary(docs), "|row-3!a.csv:4: the row has 4 cells")
-	equal(t, fmt.Sprint(docs[2].Meta[0]), "{id 秘密}")
+func TestARowThatIsOutOfLineFailsAndItsCellsStayText(t *testing.T) {
+	docs, notes, _ := readSheet("a.csv", "id,text,nurse\n1,熱,佐藤\n2,咳\nＡ３,痰\n秘密の肺炎。,佐藤\n秘密の肺炎,佐藤\n4,秘密,肺炎,だ\n", stream.ReadOptions{})
+	contains(t, notes, "rows with fewer cells than the header", ": 2 (a.csv:3, a.csv:4)")
+	contains(t, summary(docs), "1=熱|2=咳|Ａ３=痰|row-4!a.csv:5: the row has 2 cells", "|row-5!a.csv:6: the row has 2", "|row-6!a.csv:7: the row has 4 cells")
+	equal(t, fmt.Sprint(docs[5].Text, docs[5].Meta), "4,秘密,肺炎,だ[{nurse }]")
+
+	docs, _, _ = readSheet("a.csv", "id,ward,text,nurse\n山田,東,熱\n鈴木,東\n田中,肺炎。,佐藤\n", stream.ReadOptions{})
+	contains(t, summary(docs), "山田=熱|鈴木=|row-3!a.csv:4")
+}
+
+func TestAWarningNeverQuotesAnIDThatMayBeText(t *testing.T) {
 	var warned string
-	docs[1].NewLayer(corpus.FindingSpec).Add(0, 3)
-	writeWith(t, stream.WriteOptions{To: "omop", Warn: func(s string) { warned += s }}, docs[1:]...)
-	if contains(t, warned, "document number 1: NOTE_NLP takes only", "document row-3: a.csv:4"); strings.Contains(warned, "秘") {
+	writeWith(t, stream.WriteOptions{To: "omop", Warn: func(s string) { warned += s }}, read(t, "jsonl", `{"id":"秘密","text":"熱","findings":[{"start":0,"end":1}]}`)...)
+	if contains(t, warned, "document number 1: NOTE_NLP takes only"); strings.Contains(warned, "秘") {
 		t.Errorf("a warning quotes the text: %s", warned)
 	}
 }
@@ -206,6 +211,26 @@ func TestEverySheetIsAccountedFor(t *testing.T) {
 	equal(t, summary(docs), "1=熱|2=咳")
 }
 
+func TestAnExtractIsNotReadTwice(t *testing.T) {
+	type row = []any
+	day := func(month time.Month) time.Time { return time.Date(2025, month, 3, 0, 0, 0, 0, time.UTC) }
+	all := row{"全部", row{"日付", "text", "担当"}, row{day(1), "熱", "甲"}, row{day(2), "咳", "乙"}}
+	for _, c := range []struct {
+		sheets      [][]any
+		want, notes string
+	}{
+		{[][]any{{"抜粋", row{"text", "確認", "日付"}, row{"咳", "済", day(2)}}, all}, "1=熱|2=咳", `--sheet reads it: 1 (a.xlsx, sheet "抜粋")`},
+		{[][]any{all, append(row{"写し"}, all[1:]...)}, "1=熱|2=咳", `--sheet reads it: 2 (a.xlsx, sheet "写し")`},
+		{[][]any{all, {"三月", row{"日付", "text"}, row{day(3), "熱"}}}, "1=熱|2=咳|3=熱", `1 from sheet "三月"`},
+		{[][]any{all, {"西", row{"text"}, row{"熱"}}}, "1=熱|2=咳|3=熱", `count twice; --sheet reads one sheet alone: 1 (a.xlsx, sheet "西", row 2)`},
+	} {
+		docs, notes, _ := readSheet("a.xlsx", saved(sheets(c.sheets...)), stream.ReadOptions{})
+		if equal(t, summary(docs), c.want); !strings.HasSuffix(strings.TrimSpace(notes), c.notes) {
+			t.Errorf("the notes do not end in %s: %s", c.notes, notes)
+		}
+	}
+}
+
 func TestCellsWithNoValueAndIDsWithAFormat(t *testing.T) {
 	type row = []any
 	f := sheets(row{"s", row{"id", "text", "age"}, row{123, "熱"}, row{2}, row{nil, "咳"}})
@@ -232,6 +257,8 @@ func TestEarlierResultsInAFolderAreSkipped(t *testing.T) {
 	}
 	got, _, _ := readAll([]string{folder(t, "a.xlsx", results[1], "b.xlsx", results[1])}, stream.ReadOptions{})
 	equal(t, summary(got), "1=熱あり|1=熱あり")
+	_, told, _ := readSheet("b.csv", results[3], stream.ReadOptions{})
+	contains(t, told, "holds single spans and not the notes")
 }
 
 func TestATableOfMarkedPhrases(t *testing.T) {

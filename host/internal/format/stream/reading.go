@@ -44,8 +44,7 @@ type Phrases struct {
 // A Sheet is one that notes were read from.
 type Sheet struct {
 	File, Name string
-	// Repeats counts those of its Notes that an earlier sheet has too.
-	Notes, Repeats int
+	Notes      int
 	// Among is how many sheets with any rows it was chosen from.
 	Among int
 }

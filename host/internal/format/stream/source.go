@@ -189,6 +189,11 @@ func (s *Source) ID(number int) string {
 	if !s.In.Numbered.Load() {
 		s.In.Numbered.Store(true)
 	}
+	return s.Number(number)
+}
+
+// Number is like ID, for a source whose other documents have ids.
+func (s *Source) Number(number int) string {
 	if !s.In.Several {
 		return strconv.Itoa(number)
 	}

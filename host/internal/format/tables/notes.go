@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/stream"
@@ -67,27 +67,28 @@ type noteReader struct {
 	filledSheets int
 	count        int
 	undecoded    int
-	// firstSheets holds, by a hash of a note's id and text, the sheet where it came first. It is nil if there is only one.
-	firstSheets map[uint64]int
-	seed        maphash.Seed
+	repeats
 
 	// Of the sheet being read:
 	*sheet
-	id    int      // -1 if there is no such column
-	names []string // of the columns, as meta
-	ahead []table.Row
-	above table.Row // the last document's, or the header
-	tally *stream.Sheet
+	id       int      // -1 if there is no such column
+	codedIDs bool     // whether most ids are codes, and not words such as names
+	names    []string // of the columns, as meta
+	ahead    []table.Row
+	above    table.Row // the last document's, or the header
+	tally    *stream.Sheet
 }
 
 // ReadNotes reads a document from each row of a user's table.
 func ReadNotes(s *stream.Source, rows *table.Reader) (_ stream.Decoder, err error) {
-	r := &noteReader{Source: s, rows: rows, textNames: textNames(s), seed: maphash.MakeSeed()}
+	r := &noteReader{Source: s, rows: rows, textNames: textNames(s)}
 	if r.sheets, err = r.chooseSheets(); err != nil {
 		return nil, err
 	}
 	if len(r.sheets) > 1 {
-		r.firstSheets = map[uint64]int{}
+		if err := r.dropExtracts(); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.nextSheet(); err != nil {
 		return nil, err
@@ -132,6 +133,11 @@ func (r *noteReader) nextSheet() (err error) {
 	if r.id = -1; r.In.Options.IDColumn != "" || r.header.Column("id") >= 0 {
 		r.id, err = r.namedColumn(r.sheet, cmp.Or(r.In.Options.IDColumn, "id"))
 	}
+	if r.In.Options.TextColumn == "" && IsOwnHeader(r.header) && r.header.Column("sentence") > r.text {
+		r.In.Note("tables of earlier results, whose column text holds single spans and not the notes; give the notes' own file or the workbook", 1, r.rows.Place(r.header.Line))
+	}
+	top := r.below()
+	r.codedIDs = 2*len(slices.DeleteFunc(r.below(), func(row table.Row) bool { return !isCode(row.Cell(r.id)) })) >= len(top)
 	r.names = nil
 	taken := map[string]int{}
 	for _, cell := range r.header.Cells {
@@ -163,7 +169,7 @@ func (r *noteReader) next() (*sdk.Document, error) {
 		}
 		// Exports repeat the header on each page, and joined files have it twice.
 		repeated := len(row.Cells) > 1 && slices.Equal(row.Cells, r.header.Cells)
-		secondRowOfHeader := r.above.Line == r.header.Line && r.merged(row, r.text)
+		secondRowOfHeader := r.above.Line == r.header.Line && r.merged(row, r.above, r.text)
 		if row.Line > r.header.Line && !repeated && !secondRowOfHeader {
 			return r.document(row), nil
 		}
@@ -171,31 +177,33 @@ func (r *noteReader) next() (*sdk.Document, error) {
 	return nil, io.EOF
 }
 
-func (r *noteReader) merged(row table.Row, c int) bool {
-	return row.Cell(c) == "" && r.above.Cell(c) != "" && r.rows.MergedWithAbove(row.Line, c)
+func (r *noteReader) merged(row, above table.Row, c int) bool {
+	return row.Cell(c) == "" && above.Cell(c) != "" && r.rows.MergedWithAbove(row.Line, c)
 }
 
 func (r *noteReader) document(row table.Row) *sdk.Document {
 	r.count++
 	for c := range r.names {
 		// A note that is merged over several rows is still one note.
-		if c != r.text && r.merged(row, c) {
+		if c != r.text && r.merged(row, r.above, c) {
 			row.CopyCell(r.above, c)
 		}
 	}
 	r.above = row
 	d := &sdk.Document{Text: row.Cell(r.text)}
 	id := r.id
-	if err := r.fault(row); err != nil {
+	if err := r.misalignment(row); err != nil {
+		// Any cell may be a part of the note, so none may become an id or a value to group by.
 		d.Fail(fmt.Errorf("%s: %w", r.rows.Place(row.Line), err))
-		switch {
-		case len(d.Text) > sdk.MaxDocumentBytes || row.Kind(r.text) == table.Error:
-			d.Text = ""
-		case len(row.Cells) == 1 && r.text > 0:
-			d.Text, row = row.Cells[0], table.Row{Line: row.Line}
-		default:
-			id = -1 // what stands in its place may be a part of the note, and an id goes into messages
-		}
+		d.Text, row = strings.Join(row.Cells, ","), table.Row{Line: row.Line}
+	} else if err := r.fault(row); err != nil {
+		d.Fail(fmt.Errorf("%s: %w", r.rows.Place(row.Line), err))
+	}
+	if row.Kind(r.id) == table.Error {
+		id = -1
+	}
+	if len(d.Text) > sdk.MaxDocumentBytes || row.Kind(r.text) == table.Error {
+		d.Text = ""
 	}
 	for c := range max(len(r.names), len(row.Cells)) {
 		switch named := c < len(r.names) && r.names[c] != ""; {
@@ -210,13 +218,15 @@ func (r *noteReader) document(row table.Row) *sdk.Document {
 		}
 	}
 	d.ID = strings.TrimSpace(row.Shown(id))
-	r.tallyNote(d)
+	r.tally.Notes++
+	r.flagRepeat(d, row)
 	switch {
 	case r.id < 0:
 		d.ID = r.ID(r.count)
 	case d.ID == "":
-		d.ID = "row-" + r.ID(r.count)
-		r.In.Note("rows with no id, named row-N instead", 1, r.rows.Place(row.Line))
+		if d.ID = "row-" + r.Number(r.count); d.Error == "" {
+			r.In.Note("rows with no id, named row-N instead", 1, r.rows.Place(row.Line))
+		}
 	}
 	return d
 }
@@ -224,38 +234,50 @@ func (r *noteReader) document(row table.Row) *sdk.Document {
 // fault returns why a row is no document, if it is not.
 func (r *noteReader) fault(row table.Row) error {
 	const noValue = "the %s is an error such as #N/A, or a formula with no stored value; open the file in Excel, mend the cell and save it again"
-	switch cells, width := len(row.Cells), len(r.names); {
+	switch {
 	case len(row.Cell(r.text)) > sdk.MaxDocumentBytes:
 		return stream.ErrTooLong
 	case row.Kind(r.text) == table.Error:
 		return fmt.Errorf(noValue, "text")
 	case row.Kind(r.id) == table.Error:
 		return fmt.Errorf(noValue, "id")
+	}
+	return nil
+}
+
+// misalignment returns why the cells of a CSV row cannot be matched with the header's, if they cannot.
+func (r *noteReader) misalignment(row table.Row) error {
+	switch cells, width, missing := len(row.Cells), len(r.names), reach(table.Row{Cells: r.names})-len(row.Cells); {
 	case r.rows.Sheets() != nil:
 	case reach(row) > width:
 		return fmt.Errorf("the row has %d cells and the header %d; a cell that holds the separator needs quotes around it", cells, width)
 	case cells == 1 && r.text > 0:
 		return fmt.Errorf("the row has 1 cell and the header %d; a cell that holds a line break needs quotes around it", width)
-	case cells < reach(table.Row{Cells: r.names}):
+	case missing > 0 && r.textMovedLeft(row, missing):
+		return fmt.Errorf("the row has %d cells and the header %d, and its text seems to stand in an earlier column; "+
+			"an empty cell needs its separator, and a cell that holds a line break needs quotes around it", cells, width)
+	case missing > 0:
 		// Some programs leave out empty last cells, so this is no fault for certain.
 		r.In.Note("rows with fewer cells than the header, read as if their last cells were empty; check that no other is missing", 1, r.rows.Place(row.Line))
 	}
 	return nil
 }
 
-// tallyNote counts a document of the sheet, whose ID is still "" unless the table gives it one.
-func (r *noteReader) tallyNote(d *sdk.Document) {
-	r.tally.Notes++
-	if r.firstSheets == nil || stream.Blank(d.Text) {
-		return
+// textMovedLeft reports whether a row lacks cells before its text, and not after it: one of the cells that would
+// then hold the text ends a sentence while the text's own does not, or is an id of another kind than the sheet's.
+func (r *noteReader) textMovedLeft(row table.Row, missing int) bool {
+	hasSentence := func(cell string) bool { return strings.ContainsAny(cell, "。｡！？") }
+	for c := max(0, r.text-missing); c < r.text; c++ {
+		if cell := row.Cell(c); hasSentence(cell) && !hasSentence(row.Cell(r.text)) || c == r.id && r.codedIDs && !isCode(cell) {
+			return true
+		}
 	}
-	key := maphash.Comparable(r.seed, [2]string{d.ID, d.Text})
-	if first, seen := r.firstSheets[key]; !seen {
-		r.firstSheets[key] = r.number
-	} else if first != r.number {
-		r.tally.Repeats++
-		r.In.Note("notes that repeat one of an earlier sheet, and so count twice; --sheet reads one sheet alone", 1, r.rows.Place(r.above.Line))
-	}
+	return false
+}
+
+// isCode reports whether a cell has only ASCII's characters, in either width.
+func isCode(cell string) bool {
+	return !strings.ContainsFunc(table.Fold(cell), func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // CellValue returns a cell as a meta value of its own type.

@@ -48,6 +48,8 @@ const catalogue = [
   ["rows with fewer cells", "見出しよりセルの少ない行が {n0} 行あり、末尾が空として読みました。列がずれていないか確かめてください。"],
   ["notes that repeat one of an earlier sheet", "前のシートと同じ記録が {n0} 件あり、二重に数えています。シートを一つだけ選ぶと避けられます。",
     "Notes that repeat one of an earlier sheet, and so count twice: {n0}. To avoid that, read one sheet alone."],
+  ["their sheet only repeats rows of another", "他のシートの写しか抜粋であるシートの {n0} 行は、二重に数えないよう読んでいません。",
+    "Rows skipped because their sheet is a copy or an extract of another: {n0}."],
   ["hidden sheets of notes skipped", "記録のある非表示のシート {n0} 枚は読んでいません。読むには Excel で再表示してください。",
     "Hidden sheets of notes that were skipped: {n0}. Unhide them in Excel to have them read."],
   ["they lack the text column", "文章の列がないシート {n0} 枚は読んでいません。"],
