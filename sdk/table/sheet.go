@@ -24,6 +24,7 @@ func (w *workbook) next() (row Row, err error) {
 			return row, err
 		}
 	}
+	row.Cells, row.kinds = make([]string, 0, w.width), make([]Kind, 0, w.width)
 	column, size := -1, 0
 	for {
 		token, err := w.rows.token()
@@ -34,7 +35,7 @@ func (w *workbook) next() (row Row, err error) {
 			if w.allowance -= int64(size + 16*len(row.Cells)); w.allowance < 0 {
 				return row, errBomb
 			}
-			w.line = row.Line
+			w.line, w.width = row.Line, len(row.Cells)
 			return row, nil
 		}
 		switch e, _ := token.(xml.StartElement); e.Name.Local {

@@ -30,6 +30,7 @@ type workbook struct {
 	current int
 	rows    *xmlStream // nil before the sheet's first row
 	line    int
+	width   int             // of the last row, which the next is likely to have too
 	merges  map[int][]merge // by column; nil until asked for
 }
 

@@ -189,6 +189,14 @@ func TestARowWithNewWordsLosesTheOldOnesCodes(t *testing.T) {
 	equal(t, corrected(book, everything, set("findings", 2, "text", "微熱")), " 微熱/R509/発熱\n")
 	equal(t, corrected(book, everything, set("findings", 2, "text", "咳", "icd10", "R05", "concepts", "咳嗽")), " 咳/R05/咳嗽\n")
 	contains(t, corrected(book, everything, set("findings", 2, "text", "咳")), " 咳\nrows with new words, read without the codes")
+
+	book = write(t, "xlsx", read(t, "jsonl", `{"text":"カマグとラシックス","drugs":[{"start":0,"end":3,"status":"given","generic":["酸化マグネシウム"]}]}`)...)
+	contains(t, corrected(book, everything, set("drugs", 2, "text", "ラシックス")), " ラシックス/given\nrows with new words")
+}
+
+func TestAnAddedRowGetsTheValuesThatCountByDefault(t *testing.T) {
+	book := write(t, "xlsx", read(t, "jsonl", `{"id":"1","text":"熱と咳","findings":[{"start":0,"end":1,"certainty":"positive","subject":"family","time":"past"}]}`)...)
+	equal(t, corrected(book, everything, set("findings", 2, "time", ""), set("findings", 3, "id", "1", "text", "咳")), " 熱/family 咳/patient/present\n")
 }
 
 func TestTextsWithNoLayerGetAnEmptySheetToFill(t *testing.T) {

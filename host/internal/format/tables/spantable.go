@@ -174,6 +174,11 @@ func (t *SpanTable) IsPart(f Field) bool {
 	return f.Kind != RoleField && slices.ContainsFunc(t.Schema.Parts, func(p sdk.Part) bool { return p.One == f.Name })
 }
 
+// IsCode reports whether a field says what a span's words stand for, and so does not hold for other words.
+func (t *SpanTable) IsCode(f Field) bool {
+	return f.Kind == AttributeField && (t.IsPart(f) || f.Name != t.Schema.Label && slices.Contains(t.Schema.Count.By, f.Name))
+}
+
 // Unlisted returns the attributes and roles of a layer that have no column, since the first documents lacked them.
 func (t *SpanTable) Unlisted(spec sdk.LayerSpec) (unlisted sdk.LayerSpec) {
 	has := func(name string, kinds ...FieldKind) bool {

@@ -44,7 +44,7 @@ type exactLink struct {
 // codesSum returns the checksum of a row's cells that belong to its name, or 0 if they are empty.
 func codesSum(t *tables.SpanTable, cell func(field int) string) (sum uint32) {
 	for i, f := range t.Fields {
-		if f.Kind == tables.AttributeField && t.IsPart(f) {
+		if t.IsCode(f) {
 			sum = crc32.Update(sum, crc32.IEEETable, []byte(cell(i)))
 		}
 	}

@@ -49,6 +49,7 @@ func (l *layer) readRow(cells namedRow, place string, in *stream.Reading) (*span
 	row := &spanRow{
 		place: place, words: cells.raw("text"), sentence: strings.Trim(cells.get("sentence"), "…"),
 		start: wholeNumber(cells.get("start")), end: wholeNumber(cells.get("end")),
+		cells: make([]string, 0, len(l.Fields)),
 	}
 	for _, f := range l.Fields {
 		if row.cells = append(row.cells, cells.raw(f.Heading)); f.Kind == tables.NameField {
@@ -65,7 +66,7 @@ func (l *layer) readRow(cells namedRow, place string, in *stream.Reading) (*span
 	if number, count, ok := strings.Cut(cells.get("part"), " of "); ok && len(l.Schema.Parts) > 0 {
 		row.number, row.count = wholeNumber(number), max(0, wholeNumber(count))
 	}
-	if json.Unmarshal([]byte(cells.raw("exact")), &row.exact) != nil {
+	if exact := cells.raw("exact"); exact != "" && json.Unmarshal([]byte(exact), &row.exact) != nil {
 		row.exact = exactSpan{}
 	}
 	row.values = make([]any, len(l.Fields))
@@ -82,6 +83,8 @@ func (l *layer) readRow(cells namedRow, place string, in *stream.Reading) (*span
 		}
 		value, err := parseValue(row.cells[i], a, l.Schema)
 		switch {
+		case err == nil && value == nil && row.start < 0:
+			row.values[i] = l.usual(f.Name)
 		case err == nil:
 			row.values[i] = value
 		case row.count > 0 && l.IsPart(f): // it is kept as text, in a list
@@ -98,6 +101,15 @@ func (l *layer) readRow(cells namedRow, place string, in *stream.Reading) (*span
 func (l *layer) attribute(name string) sdk.Attribute {
 	a, _ := l.spec.Attribute(name)
 	return sdk.Attribute{Name: name, Type: a.Type}
+}
+
+// usual returns what an added span has for an attribute that was left empty: the value that counts by default, if
+// the layer lists its values, and otherwise nil. Scoring and training then see the span as counting does.
+func (l *layer) usual(name string) any {
+	if a, declared := l.spec.Attribute(name); declared && a.Type == sdk.String && isClosed(l.Schema, name) && len(l.Schema.Count.Where[name]) > 0 {
+		return l.Schema.Count.Where[name][0]
+	}
+	return nil
 }
 
 // sameCell reports whether two texts differ by no more than a spreadsheet program may change.

@@ -91,7 +91,7 @@ func (n *note) locateRows(l *layer, in *stream.Reading) (located []*spanRow, err
 			row.exact.Codes == codesSum(&l.SpanTable, func(i int) string { return row.cells[i] }) {
 			in.Note("rows with new words, read without the codes and concepts of their old ones", 1, row.place)
 			for i, f := range l.Fields {
-				if l.IsPart(f) {
+				if l.IsCode(f) {
 					row.values[i] = nil
 				}
 			}
