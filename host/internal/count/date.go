@@ -49,8 +49,8 @@ var eras = map[string]int{"令和": 2018, "令": 2018, "R": 2018, "平成": 1988
 const (
 	yearPattern = `^(?:(?:西暦)? ?((?:19|20)\d\d)|(令和?|平成?|昭和?|[RHS])\.? ?(\d\d?|元))`
 	separator   = ` ?[-/.‐−–ー・年月] ?`
-	// A day may have its weekday and a time after it.
-	afterDay = `(?: ?日)?(?: ?[(\[]?(?:[月火水木金土日](?:曜日?)?|[A-Z]{3})(?:・?祝)?[)\]]?)?(?:[ T_,]*(?:午前|午後|AM|PM)? ?\d\d?[:時].*|[ T_]\d{4}(?:\d\d)?Z?)?$`
+	// A day may have its weekday after it, and a time or words such as a shift's name.
+	afterDay = `(?: ?日)?(?: ?[(\[]?(?:[月火水木金土日](?:曜日?)?|[A-Z]{3})(?:・?祝)?[)\]]?)?(?:[ T_,]*(?:午前|午後|AM|PM)? ?\d\d?[:時].*|[ T_]\d{4}(?:\d\d)?Z?|\D*)$`
 )
 
 var (

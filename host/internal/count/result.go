@@ -50,18 +50,17 @@ func (t *Tally) Table() (Table, error) {
 	compare := func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), natural.CompareString(a, b), cmp.Compare(a, b))
 	}
-	counted := map[string]bool{}
+	only := t.shown()
 	for _, g := range slices.SortedFunc(maps.Values(t.groups), func(a, b *group) int { return slices.CompareFunc(a.values, b.values, compare) }) {
-		for _, r := range t.rows(g) {
+		for _, r := range t.rows(g, only) {
 			counts := []int{r.mentions, r.documents, g.all.documents}
 			if t.query.Per != "" {
 				counts = append(counts, len(r.people), len(g.all.people))
 			}
 			result.Rows = append(result.Rows, Row{r.values, counts})
-			counted[t.name(r)] = counted[t.name(r)] || r.mentions > 0
 		}
 	}
-	result.Notes = t.notes(counted)
+	result.Notes = t.notes()
 	return result, nil
 }
 
@@ -74,20 +73,32 @@ func rank(value string) int {
 
 func (t *Tally) name(r *row) string { return r.values[len(t.query.By)] }
 
-// rows returns a group's rows in order: with one of zeros for each name of Only that it lacks, and last one for its failed documents.
-func (t *Tally) rows(g *group) []*row {
+// shown returns the names that the items of Only stand for.
+func (t *Tally) shown() (names []string) {
+	for _, name := range t.query.Only {
+		if !t.isName[name] {
+			name = cmp.Or(t.wordings[name], name)
+		}
+		names = append(names, name)
+	}
+	return keys(names...)
+}
+
+// rows returns a group's rows in order: with one of zeros for each name of only that it lacks, and last one for its failed documents.
+func (t *Tally) rows(g *group, only []string) []*row {
 	named := func(name string, c counter) *row {
 		return &row{slices.Concat(g.values, []string{name}, make([]string, len(t.beside()))), c}
 	}
 	rows := slices.Collect(maps.Values(g.rows))
-	for _, name := range t.query.Only {
+	rows = slices.DeleteFunc(rows, func(r *row) bool { return only != nil && !slices.Contains(only, t.name(r)) })
+	for _, name := range only {
 		if !slices.ContainsFunc(rows, func(r *row) bool { return t.name(r) == name }) {
 			rows = append(rows, named(name, counter{}))
 		}
 	}
 	slices.SortFunc(rows, func(a, b *row) int {
 		return cmp.Or(
-			cmp.Compare(slices.Index(t.query.Only, t.name(a)), slices.Index(t.query.Only, t.name(b))),
+			cmp.Compare(slices.Index(only, t.name(a)), slices.Index(only, t.name(b))),
 			cmp.Compare(b.documents, a.documents), cmp.Compare(b.mentions, a.mentions), slices.Compare(a.values, b.values))
 	})
 	if g.failed.documents > 0 {
@@ -96,7 +107,7 @@ func (t *Tally) rows(g *group) []*row {
 	return rows
 }
 
-func (t *Tally) notes(counted map[string]bool) []string {
+func (t *Tally) notes() []string {
 	var notes []string
 	if r := t.unreadable; r.count > 0 {
 		notes = append(notes, fmt.Sprintf("dates that are missing or cannot be read, counted apart as %s: %d (the first in document %d); "+
@@ -107,9 +118,9 @@ func (t *Tally) notes(counted map[string]bool) []string {
 	}
 	for _, name := range t.query.Only {
 		switch usual, isWording := t.wordings[name]; {
-		case counted[name]:
+		case t.isName[name]:
 		case isWording:
-			notes = append(notes, fmt.Sprintf("--only: nothing counts under %s; those words count under %s, so ask for that", name, usual))
+			notes = append(notes, fmt.Sprintf("--only: %s counts under %s, so the table has that name, with all its wordings", name, usual))
 		default:
 			notes = append(notes, fmt.Sprintf("--only: nothing counts under %s; leave out --only to see the names that there are", name))
 		}

@@ -28,7 +28,8 @@ type Query struct {
 	Per string
 	// IDColumn names the column that the documents' ids came from, if any. "id" always stands for them too.
 	IDColumn string
-	// Only, if not empty, lists the names to count. Each then has a row in every group.
+	// Only, if not empty, lists the names to show. Each then has a row in every group. Words that
+	// are no name, such as a drug's brand, stand for the name that they count under.
 	Only []string
 	// Where replaces, for each of its attributes, the values that count by default.
 	Where map[string][]string
@@ -49,7 +50,8 @@ type Tally struct {
 	documents         int
 	columnsSeen       map[string]bool
 	unreadable, noPer remark
-	// wordings has, for a name of Only that is some span's words, what that span counts under.
+	// isName has the items of Only that some span counts under, and wordings what a span with an item's words counts under.
+	isName   map[string]bool
 	wordings map[string]string
 }
 
@@ -98,7 +100,7 @@ func (r *remark) add(document int) { r.count, r.first = r.count+1, cmp.Or(r.firs
 func NewTally(q Query) (*Tally, error) {
 	t := &Tally{
 		query: q, schema: layers.Schema(q.Layer), only: map[string]string{}, groups: map[string]*group{},
-		people: map[string]int32{}, columnsSeen: map[string]bool{}, wordings: map[string]string{},
+		people: map[string]int32{}, columnsSeen: map[string]bool{}, isName: map[string]bool{}, wordings: map[string]string{},
 	}
 	t.query.Only, t.ofSpans = keys(q.Only...), make([]bool, len(q.By))
 	for _, name := range t.query.Only {
@@ -160,7 +162,7 @@ func (t *Tally) Add(d *sdk.Document) {
 	g.all.add(t.documents, person)
 	targets := NewTargets(d)
 	for m := range Mentions(d, t.query.Layer.Name) {
-		if !t.filter.Passes(m) {
+		if m.Names = t.asAsked(m); !t.filter.Passes(m) {
 			continue
 		}
 		for _, values := range combinations(t.choices(g, m, targets)) {
@@ -251,7 +253,7 @@ func (t *Tally) choices(g *group, m Mention, targets *Targets) [][]string {
 			choices = append(choices, targets.Names(m, by.Name))
 		}
 	}
-	choices = append(choices, t.wanted(m))
+	choices = append(choices, m.Names)
 	for _, attribute := range t.beside() {
 		choices = append(choices, orNone(Values(m.Span, m.Layer, attribute)))
 	}
@@ -265,19 +267,23 @@ func (t *Tally) beside() []string {
 	})
 }
 
-// wanted returns those of a mention's names that the query asks for, as the query spells them.
-func (t *Tally) wanted(m Mention) []string {
+// asAsked returns a mention's names, with those of Only as the query spells them. The others count too,
+// since only the whole input shows which of them an item of Only stands for.
+func (t *Tally) asAsked(m Mention) []string {
 	if len(t.only) == 0 {
 		return m.Names
 	}
 	var names []string
 	for _, name := range m.Names {
-		if asked, ok := t.only[table.Fold(name)]; ok && !slices.Contains(names, asked) {
-			names = append(names, asked)
+		if asked, ok := t.only[table.Fold(name)]; ok {
+			name, t.isName[asked] = asked, true
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
-	if asked, ok := t.only[table.Fold(m.Text())]; ok && !slices.Contains(names, asked) {
-		t.wordings[asked] = strings.Clone(m.Names[0])
+	if asked, ok := t.only[table.Fold(m.Text())]; ok && t.wordings[asked] == "" {
+		t.wordings[asked] = strings.Clone(names[0])
 	}
 	return names
 }
