@@ -1,7 +1,6 @@
-// Command embed shows how a Go program runs a pipeline. It prints the findings in each of its arguments:
+// Command embed shows how a Go program runs a pipeline in its own process. It prints the findings in each of its arguments:
 //
-//	make build
-//	KAISEKI_PLUGIN_PATH=bin go run ./examples/embed '頭痛がある。発熱はない。'
+//	go run ./examples/embed '頭痛がある。発熱はない。'
 package main
 
 import (
@@ -12,6 +11,7 @@ import (
 	"os"
 
 	"github.com/kaiseki-nlp/kaiseki/host"
+	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
@@ -22,8 +22,8 @@ func main() {
 }
 
 func printFindings(ctx context.Context, w io.Writer, notes []string) error {
-	// Loading starts the plugins' processes, so load once and annotate many times.
-	pipeline, err := host.Load(ctx, "clinical", host.Options{})
+	// Load once, and annotate many times. With no Plugins, the step would be the installed kaiseki-medex-crf.
+	pipeline, err := host.Load(ctx, "clinical", host.Options{Plugins: []sdk.Plugin{medexcrf.New()}})
 	if err != nil {
 		return err
 	}

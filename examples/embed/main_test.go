@@ -3,12 +3,9 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"github.com/kaiseki-nlp/kaiseki/internal/testprograms"
 )
 
 func TestPrintsFindings(t *testing.T) {
-	t.Setenv("KAISEKI_PLUGIN_PATH", testprograms.Dir(t))
 	var out strings.Builder
 	if err := printFindings(t.Context(), &out, []string{"頭痛を認めた。", "発熱はない。"}); err != nil {
 		t.Fatal(err)

@@ -1,0 +1,3 @@
+module github.com/kaiseki-nlp/kaiseki/examples/wasm
+
+go 1.26.0
