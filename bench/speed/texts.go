@@ -36,6 +36,8 @@ type Texts struct {
 	Wikipedia, WikipediaHead Text
 	// Notes is the 105,000 lines of the clinical notes.
 	Notes Text
+	// The papers' models are slow, so they get the first 100,000 characters of Wikipedia, or 500,000 of the notes.
+	ShortWikipedia, ShortNotes Text
 }
 
 // HeadCharacters is the length of WikipediaHead.
@@ -61,9 +63,11 @@ func Unpack(data, dir string) (Texts, error) {
 	}
 	var texts Texts
 	for text, contents := range map[*Text]string{
-		&texts.Wikipedia:     string(wikipedia),
-		&texts.WikipediaHead: string(bytes.Runes(wikipedia)[:HeadCharacters]),
-		&texts.Notes:         lines.String(),
+		&texts.Wikipedia:      string(wikipedia),
+		&texts.WikipediaHead:  string(bytes.Runes(wikipedia)[:HeadCharacters]),
+		&texts.Notes:          lines.String(),
+		&texts.ShortWikipedia: string(bytes.Runes(wikipedia)[:100_000]),
+		&texts.ShortNotes:     string([]rune(lines.String())[:500_000]),
 	} {
 		if *text, err = NewText(dir, contents); err != nil {
 			return Texts{}, err

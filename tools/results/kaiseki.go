@@ -76,6 +76,8 @@ var reported = []string{
 	"words", "pos", "lemma", "reading", "predicates", "pas", "pas dep", "pas zero", "pas inter",
 	"pas dep ga", "pas dep wo", "pas dep ni", "pas zero ga", "pas zero wo", "pas zero ni",
 	"findings", "findings P", "findings N", "findings with certainty",
+	"findings by overlap", "findings in context", "has now", "notes by concept", "drugs", "drugs with ingredient", "drugs not given", "reactions", "measurements",
+	"pas other", "implied ga", "entities", "upos", "uas", "las",
 }
 
 // score records, under a name, how a model does in some tests.
@@ -93,7 +95,7 @@ func (k kaiseki) score(name, model string, tests []test) error {
 			if !slices.Contains(reported, metric) {
 				continue
 			}
-			if all[t.name][metric] = round(m.F1); strings.HasPrefix(metric, "findings") {
+			if all[t.name][metric] = round(m.F1); strings.HasPrefix(metric, "findings") || metric == "has now" {
 				all[t.name][metric+"/precision"], all[t.name][metric+"/recall"] = round(m.Precision), round(m.Recall)
 			}
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image/color"
 
@@ -83,19 +84,20 @@ func ticks[T int | float64](values ...T) (marks plot.ConstantTicks) {
 	return marks
 }
 
-// svg sets panels side by side, on white.
+// svg sets panels side by side, three to a row, on white.
 func svg(panels ...*panel) ([]byte, error) {
 	const width, height, pad = 280, 250, 10
-	canvas := vgsvg.New(width*vg.Length(len(panels)), height)
+	columns, rows := min(len(panels), 3), (len(panels)+2)/3
+	canvas := vgsvg.New(width*vg.Length(columns), height*vg.Length(rows))
 	page := draw.New(canvas)
 	page.SetColor(color.White)
 	page.Fill(page.Path())
-	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * pad, PadTop: pad, PadBottom: pad, PadLeft: pad, PadRight: pad}
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * pad, PadY: 2 * pad, PadTop: pad, PadBottom: pad, PadLeft: pad, PadRight: pad}
 	for i, p := range panels {
 		if p.err != nil {
 			return nil, fmt.Errorf("%s: %w", p.Title.Text, p.err)
 		}
-		p.Draw(tiles.At(page, i, 0))
+		p.Draw(tiles.At(page, i%columns, i/columns))
 	}
 	var image bytes.Buffer
 	_, err := canvas.WriteTo(&image)
@@ -123,7 +125,7 @@ func (r *record) depthPlot() ([]byte, error) {
 				p.series(name, points, []color.Color{blue, orange}[i], !residual)
 			}
 		}
-		// The legend takes the room below the lines.
+		// The legend takes the space below the lines.
 		p.X.Tick.Marker, p.Y.Min = ticks(depths...), p.Y.Min-(p.Y.Max-p.Y.Min)/2
 		panels = append(panels, p)
 	}
@@ -153,26 +155,44 @@ func (r *record) clinicalPlot() ([]byte, error) {
 var (
 	wordPeers    = []mark{{"MeCab", 1, 97.05}, {"KyTea", 0.57, 97.62}, {"Vaporetto", 4.5, 97.61}, {"Jagger", 13, 97.67}}
 	findingPeers = []mark{{"CRF++", 0.17, 74.2}}
+	namePeers    = []mark{{"spaCy", 0.006, 59.4}}
+	treePeers    = []mark{{"spaCy", 0.012, 87.36}}
 )
 
+// timedAs gives the name in `make bench` of each model that is not timed under its own.
+var timedAs = map[string]string{
+	"pointwise": "segment", "fast": "fast segment", "drgm-plus": "pas", "char-plus": "clinical", "irex": "names", "gsd": "ud",
+}
+
 func (r *record) tradeOffPlot() ([]byte, error) {
-	task := func(title, test, metric string, peers []mark, models ...string) *panel {
+	// Each of ours is a model, with the test and the metric that it is scored by.
+	task := func(title string, peers []mark, ours ...[3]string) *panel {
 		p := newPanel(title, "speed, MeCab = 1", "test F1")
-		var ours []mark
-		for _, model := range models {
-			if rate, ok := r.Timings.Rates[model]; ok {
-				ours = append(ours, mark{model, rate.Ours / rate.MeCab, r.Scores[model][test][metric]})
+		var marks []mark
+		for _, o := range ours {
+			if ratio, ok := r.Timings[cmp.Or(timedAs[o[0]], o[0])+ratioToMeCab]; ok {
+				marks = append(marks, mark{o[0], ratio, r.Scores[o[0]][o[1]][o[2]]})
 			}
 		}
 		p.marks(peers, grey)
-		p.marks(ours, blue)
-		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = min(p.X.Min, 1)/2, 2*max(p.X.Max, 0.1), p.Y.Min-0.3, p.Y.Max+0.3
+		p.marks(marks, blue)
+		margin := max(0.2, (p.Y.Max-p.Y.Min)/8)
+		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = min(p.X.Min, 1)/2, 2*max(p.X.Max, 0.1), p.Y.Min-margin, p.Y.Max+margin
 		p.X.Scale, p.X.Tick.Marker = plot.LogScale{}, ticks(0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 		return p
 	}
+	by := func(test, metric string, models ...string) (ours [][3]string) {
+		for _, model := range models {
+			ours = append(ours, [3]string{model, test, metric})
+		}
+		return ours
+	}
 	return svg(
-		task("Words, KWDLC", "kwdlc test", "words", wordPeers, "pointwise", "neural"),
-		task("Arguments from raw text, KWDLC", "kwdlc raw", "pas", nil, "drgm-plus", "drm", "drgm"),
-		task("Clinical findings", findingsTest.name, "findings", findingPeers, "char-plus", "char", "word"),
+		task("Words: KWDLC, and GSD for unidic", wordPeers, append(by("kwdlc test", "words", "pointwise", "fast", "neural"), by("gsd test", "words", "unidic")...)...),
+		task("Arguments from raw text: KWDLC", nil, by("kwdlc raw", "pas", "drgm-plus", "drm", "drgm")...),
+		task("Trees, LAS: GSD", treePeers, by("gsd test", "las", "gsd")...),
+		task("Entities: KWDLC, and MedTxt for medtxt", namePeers, append(by("kwdlc test", "entities", "irex"), by("medtxt test", "entities", "medtxt")...)...),
+		task("Findings: reports", findingPeers, by(findingsTest.name, "findings", "char-plus", "char", "word")...),
+		task("Drugs with ingredient: notes", nil, by("notes test", "drugs with ingredient", "record")...),
 	)
 }

@@ -14,10 +14,12 @@ type record struct {
 	// Differences has one for each claim.
 	Differences map[string]difference `json:"differences"`
 	Coverage    coverage              `json:"coverage"`
-	Timings     timings               `json:"timings"`
+	// Timings has the figures of `make bench` by name, as they were on Processor.
+	Timings   map[string]float64 `json:"timings"`
+	Processor string             `json:"processor"`
 }
 
-// scores holds F1 in percent, by metric. For findings it also has precision and recall, as "findings/precision".
+// scores holds F1 in percent, by metric. For the lines about findings it also has precision and recall, as "findings/precision".
 type scores map[string]float64
 
 // A difference is in points of F1, with its 95% interval.
@@ -31,20 +33,6 @@ type coverage struct {
 	Mentions int `json:"mentions"`
 	// Terms says how many terms have each number of mentions.
 	Terms map[int]int `json:"terms"`
-}
-
-type timings struct {
-	Processor string `json:"processor"`
-	// Rates has characters a second, for each built-in model and for MeCab beside it.
-	Rates map[string]rate `json:"rates"`
-	// Batch and OneByOne are the seconds that startedDocuments take.
-	Batch    float64 `json:"batch"`
-	OneByOne float64 `json:"one_by_one"`
-}
-
-type rate struct {
-	Ours  float64 `json:"ours"`
-	MeCab float64 `json:"mecab"`
 }
 
 func round(x float64) float64 { return math.Round(100*x) / 100 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"text/template"
 )
@@ -45,12 +46,7 @@ func (r *record) page() ([]byte, error) {
 		"prf": func(model, metric string) string {
 			return strings.ReplaceAll(r.cells(model, findingsTest.name, metric+"/precision", metric+"/recall", metric), "|", "/")
 		},
-		"seconds": func(s float64) string {
-			if s == 0 {
-				return missing
-			}
-			return fmt.Sprintf("%.2f s", s)
-		},
+		"timing": r.timing,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -95,11 +91,19 @@ func (r *record) verdict(claim string) string {
 	return fmt.Sprintf("%+.2f [%+.2f, %+.2f] | %s", d.Difference, d.Low, d.High, verdict)
 }
 
-// speedCells returns thousands of characters a second, ours and MeCab's, and their ratio.
-func (r *record) speedCells(model string) string {
-	rate, ok := r.Timings.Rates[model]
+// timing returns a figure of `make bench`, to three digits.
+func (r *record) timing(name string) string {
+	value, ok := r.Timings[name]
 	if !ok {
-		return missing + " | " + missing + " | " + missing
+		return missing
 	}
-	return fmt.Sprintf("%.0f | %.0f | %.3g", rate.Ours/1000, rate.MeCab/1000, rate.Ours/rate.MeCab)
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", value), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+const ratioToMeCab = ": ratio to MeCab"
+
+// speedCells returns a command's thousands of characters a second, and its ratio to MeCab's.
+func (r *record) speedCells(name string) string {
+	return r.timing(name+": thousands of characters a second") + " | " + r.timing(name+ratioToMeCab)
 }
