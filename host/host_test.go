@@ -49,7 +49,7 @@ func (s sink) Write(d *sdk.Document) error { return s(d) }
 func (sink) Flush() error                  { return nil }
 
 func TestResultsKeepTheirOrderAndReadingWaitsForWriting(t *testing.T) {
-	const total, size = 3000, 2000
+	const total, size = 6000, 2000
 	var read atomic.Int64
 	written, mostAhead := 0, 0
 	err := load(t, twoSteps, host.Options{Workers: 4}).Stream(t.Context(),
@@ -75,7 +75,7 @@ func TestResultsKeepTheirOrderAndReadingWaitsForWriting(t *testing.T) {
 	if err != nil || written != total {
 		t.Fatalf("%d written: %v", written, err)
 	}
-	if mostAhead*size > 3<<20 {
+	if mostAhead*size > 6<<20 {
 		t.Errorf("reading ran %d documents ahead of writing", mostAhead)
 	}
 }

@@ -11,8 +11,8 @@ import (
 // A batch is full at a weight that takes the slowest step about batchTime. Waking a plugin costs
 // a fixed amount, so a quick pipeline wants large batches; a slow one shares small ones better among the cores.
 const (
-	smallestBatch, largestBatch = 16 << 10, 256 << 10
-	batchTime                   = 40 * time.Millisecond
+	smallestBatch, largestBatch = 16 << 10, 512 << 10
+	batchTime                   = 80 * time.Millisecond
 )
 
 // weight is what a document counts for in a batch and in the budget: about its size as input.

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,43 +10,60 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	fastutf8 "github.com/segmentio/asm/utf8"
+
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/rpc/internal/pb"
 )
 
-// decodeStrings appends the list's strings, which share its bytes, to strings.
-func decodeStrings(strings []string, list *pb.Strings) ([]string, error) {
-	data := unsafe.String(unsafe.SliceData(list.GetData()), len(list.GetData()))
-	strings = slices.Grow(strings, len(list.GetLengths()))
+// A stringList reads a wire list of strings where it lies. It numbers them from 1, and 0 is "".
+type stringList struct {
+	data string
+	ends []uint32
+}
+
+// reset checks a list, and reuses the memory of the last.
+func (l *stringList) reset(list *pb.Strings) error {
+	l.data = unsafe.String(unsafe.SliceData(list.GetData()), len(list.GetData()))
+	l.ends = append(slices.Grow(l.ends[:0], 2+len(list.GetLengths())), 0, 0)
+	end := 0
 	for _, n := range list.GetLengths() {
-		if int(n) > len(data) || n > 0 && !utf8.RuneStart(data[0]) {
-			return nil, errors.New("the lengths of its strings do not fit their bytes")
+		if int(n) > len(l.data)-end || n > 0 && !utf8.RuneStart(l.data[end]) {
+			return errors.New("the lengths of its strings do not fit their bytes")
 		}
-		strings, data = append(strings, data[:n]), data[n:]
+		end += int(n)
+		l.ends = append(l.ends, uint32(end))
 	}
-	return strings, nil
+	return nil
+}
+
+// count returns how many strings there are, the empty one of 0 among them.
+func (l *stringList) count() int { return len(l.ends) - 1 }
+
+func (l *stringList) at(i uint32) string {
+	if i == 0 {
+		return ""
+	}
+	return l.data[l.ends[i]:l.ends[i+1]]
 }
 
 func decodeBatch(b *pb.Batch) ([]*sdk.Document, error) {
-	texts, err := decodeStrings(nil, b.GetTexts())
-	if err != nil {
+	var texts, ids stringList
+	if err := cmp.Or(texts.reset(b.GetTexts()), ids.reset(b.GetIds())); err != nil {
 		return nil, fmt.Errorf("a batch is malformed: %w", err)
 	}
-	ids, err := decodeStrings(nil, b.GetIds())
-	if err != nil {
-		return nil, fmt.Errorf("a batch is malformed: %w", err)
-	}
-	layers, err := newDecoder(b.GetLayers(), len(texts), nil)
+	count := texts.count() - 1
+	layers, err := newDecoder(b.GetLayers(), count, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer layers.release()
-	slab, docs := make([]sdk.Document, len(texts)), make([]*sdk.Document, len(texts))
+	slab, docs := make([]sdk.Document, count), make([]*sdk.Document, count)
 	for i := range docs {
 		docs[i] = &slab[i]
-		docs[i].Text = texts[i]
-		if i < len(ids) {
-			docs[i].ID = ids[i]
+		docs[i].Text = texts.at(uint32(i + 1))
+		if i+1 < ids.count() {
+			docs[i].ID = ids.at(uint32(i + 1))
 		}
 		layers.next(i, docs[i])
 	}
@@ -87,8 +105,7 @@ func (d decoder) next(i int, doc *sdk.Document) {
 
 func (d decoder) release() {
 	for _, l := range d {
-		clear(l.values)
-		*l = layerDecoder{values: l.values, integers: l.integers}
+		*l = layerDecoder{values: stringList{ends: l.values.ends}, integers: l.integers}
 		layerDecoders.Put(l)
 	}
 }
@@ -97,7 +114,7 @@ func (d decoder) release() {
 type layerDecoder struct {
 	in     *pb.Layer
 	spec   sdk.LayerSpec
-	values []string // "" first, for index 0
+	values stringList
 	// integers holds starts, ends and each column's indexes, unpacked.
 	integers []uint32
 	indexes  [][]uint32
@@ -130,13 +147,13 @@ func (d *layerDecoder) reset(in *pb.Layer, spec sdk.LayerSpec, docs int) error {
 		return errors.New("its counts do not add up to the number of starts and ends")
 	case len(in.Columns) != len(d.spec.Attributes):
 		return errors.New("it does not have one column for each attribute")
-	case !utf8.Valid(in.Values.GetData()):
+	case !fastutf8.Valid(in.Values.GetData()):
 		return errors.New("an attribute's value is not valid UTF-8")
 	case !linksFit(in.Links, spans, len(d.spec.Roles)):
 		return errors.New("its links do not match its spans and roles")
 	}
-	var err error
-	if d.values, err = decodeStrings(append(d.values[:0], ""), in.Values); err != nil {
+	err := d.values.reset(in.Values)
+	if err != nil {
 		return err
 	}
 	if in.Rows != nil {
@@ -158,7 +175,7 @@ func (d *layerDecoder) reset(in *pb.Layer, spec sdk.LayerSpec, docs int) error {
 func (d *layerDecoder) readColumns(spans int) error {
 	for i, a := range d.spec.Attributes {
 		indexes := d.unpack(d.in.Columns[i].Indexes)
-		if !columnFits(d.in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, len(d.values)) {
+		if !columnFits(d.in.Columns[i], a.Type, spans, len(indexes)) || !allBelow(indexes, d.values.count()) {
 			return fmt.Errorf("the column of %q does not have one value for each span", a.Name)
 		}
 		d.indexes = append(d.indexes, indexes)
@@ -175,11 +192,11 @@ func (d *layerDecoder) readTable(spans int) error {
 	d.table = &sdk.Table{Attributes: d.spec.Attributes, Cells: make([]string, height*len(columns))}
 	for c, a := range d.table.Attributes {
 		indexes := d.unpack(columns[c].Indexes)
-		if a.Type != sdk.String || len(indexes) != height || !allBelow(indexes, len(d.values)) {
+		if a.Type != sdk.String || len(indexes) != height || !allBelow(indexes, d.values.count()) {
 			return fmt.Errorf("the column of %q does not have one string for each row", a.Name)
 		}
 		for row, index := range indexes {
-			d.table.Cells[row*len(columns)+c] = d.values[index]
+			d.table.Cells[row*len(columns)+c] = d.values.at(index)
 		}
 	}
 	d.spec.Attributes, d.rows = nil, make([]uint32, count(d.in.Rows))
@@ -267,9 +284,8 @@ func (d *layerDecoder) fill(l *sdk.Layer) {
 
 // lookUp fills strings from the next indexes of a column.
 func (d *layerDecoder) lookUp(strings []string, column int) {
-	values := d.values
 	for i, index := range d.indexes[column][:len(strings)] {
-		strings[i] = values[index]
+		strings[i] = d.values.at(index)
 	}
 	d.indexes[column] = d.indexes[column][len(strings):]
 }

@@ -161,31 +161,26 @@ func (l *featureLines) of(row uint32, surface string) []byte {
 func appendFeatures(dst []byte, surface string, values *mecabValues) []byte {
 	const lemma, reading, normal = 4, 5, 6
 	dst = append(dst, '\t')
-	for _, feature := range values[:normal] {
-		dst = append(appendFeature(dst, feature), ',')
+	for i, feature := range values {
+		start := len(dst)
+		switch {
+		case feature == "":
+			dst = append(dst, '*')
+		case i == normal:
+			dst = juman.AppendNormalNote(dst, surface, values[lemma], values[reading], feature)
+		default:
+			dst = append(dst, feature...)
+		}
+		if !plainFeature(dst[start:]) {
+			dst = corpus.AppendQuoted(dst[:start], strings.ReplaceAll(stream.OneLine.Replace(string(dst[start:])), "\t", " "))
+		}
+		dst = append(dst, ',')
 	}
-	if values[normal] == "" {
-		return append(dst, '*', '\n')
-	}
-	start := len(dst)
-	dst = juman.AppendNormalNote(dst, surface, values[lemma], values[reading], values[normal])
-	if !plainFeature(unsafe.String(&dst[start], len(dst)-start)) {
-		dst = appendFeature(dst[:start], string(dst[start:]))
-	}
-	return append(dst, '\n')
+	dst[len(dst)-1] = '\n'
+	return dst
 }
 
-func appendFeature(dst []byte, feature string) []byte {
-	switch {
-	case feature == "":
-		return append(dst, '*')
-	case plainFeature(feature):
-		return append(dst, feature...)
-	}
-	return corpus.AppendQuoted(dst, strings.ReplaceAll(stream.OneLine.Replace(feature), "\t", " "))
-}
-
-func plainFeature(feature string) bool {
+func plainFeature(feature []byte) bool {
 	for i := 0; i < len(feature); i++ {
 		switch b := feature[i]; {
 		case b >= 0xE0:
