@@ -41,12 +41,16 @@ type Model struct {
 }
 
 // leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
-const leastLink = 0.2
+const leastLink = 0.25
+
+// A corpus is written to show the rare cases, which real notes have far fewer of. So the name of a medicine is no drug
+// only if the model is sure of that, and a drug has the commonest status unless another is likely.
+const sure, likely = 0.9, 0.7
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
 const isDrug = "drug"
 
-// Statuses returns the statuses that the model gives.
+// Statuses returns the statuses that the model gives, the commonest first.
 func (m *Model) Statuses() []string { return m.status.Labels() }
 
 // Roles returns the roles of the model's links.
@@ -65,7 +69,7 @@ func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) [
 	}
 	var kept []candidate
 	for i, p := 0, newPassage(n, candidates, nil); i < len(candidates); i++ {
-		if label, _ := m.names.Classify(p.nameFeatures(i)); label == isDrug {
+		if label, probability := m.names.Classify(p.nameFeatures(i)); label == isDrug || candidates[i].Kind == formulary.Medicine && probability < sure {
 			kept = append(kept, candidates[i])
 		}
 	}
@@ -78,7 +82,10 @@ func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) [
 	for i, mention := range p.mentions {
 		if places[i] = i - len(drugs); mention.drug != nil {
 			c := mention.drug
-			status, _ := m.status.Classify(p.statusFeatures(i))
+			status, probability := m.status.Classify(p.statusFeatures(i))
+			if probability < likely {
+				status = m.Statuses()[0]
+			}
 			places[i], drugs = len(drugs), append(drugs, Drug{Range: c.Range, Generic: c.Generic, Class: c.Class, Dose: c.dose, Status: status})
 		}
 	}

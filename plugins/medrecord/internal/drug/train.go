@@ -114,7 +114,9 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 	if err != nil {
 		return nil, 0, err
 	}
-	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{Name: "status", Epochs: epochs, Dropout: 0.3, Init: m.status})
+	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{
+		Name: "status", Epochs: epochs, Dropout: 0.3, Labels: commonest(c.statuses), Init: m.status,
+	})
 	// A kind of link that a large corpus has hardly any of is a slip in its labels.
 	for _, kind := range slices.Sorted(maps.Keys(c.kinds)) {
 		if c.kinds[kind] > len(c.links)/200 && !slices.Contains(m.linked, kind) {
@@ -122,7 +124,18 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 		}
 	}
 	if err == nil && len(m.linked) > 0 {
-		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, Init: m.linker})
+		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, MinCount: 2, Init: m.linker})
 	}
 	return m, unusable, err
+}
+
+// commonest returns the label that most examples have, if there are any.
+func commonest(examples []learn.Example) (label []string) {
+	counts := map[string]int{}
+	for _, e := range examples {
+		if counts[e.Label]++; label == nil || counts[e.Label] > counts[label[0]] {
+			label = []string{e.Label}
+		}
+	}
+	return label
 }
