@@ -29,10 +29,11 @@ lint:
 	go vet -tags ci work
 	golangci-lint run $$(go list -m -f '{{.Dir}}/...')
 
-lint-js: ## ESLint and tsc on the page's scripts; needs Node.js
+lint-js: ## ESLint and tsc on the scripts of the page and the examples; needs Node.js
 	cd .ci/javascript && npm install --no-package-lock --no-audit --no-fund --silent
-	.ci/javascript/node_modules/.bin/eslint --config .ci/javascript/eslint.config.js host/internal
+	.ci/javascript/node_modules/.bin/eslint --config .ci/javascript/eslint.config.js host/internal examples/wasm
 	.ci/javascript/node_modules/.bin/tsc --project .ci/javascript
+	.ci/javascript/node_modules/.bin/tsc --project .ci/javascript/tsconfig.node.json
 
 bench: build ## speed beside MeCab's; needs data/
 	go run ./bench

@@ -1,3 +1,4 @@
+// @ts-check
 // Prints the words of each argument. Run it in a folder that holds segmenter.wasm and Go's wasm_exec.js.
 
 import { readFile } from "node:fs/promises";
