@@ -41,6 +41,8 @@ func readCases(t *testing.T) (cases []textCase) {
 		textCase{ID: "long sentence", Text: long, Sentences: []string{long}, Words: []string{"頭痛"}},
 		textCase{ID: "long line", Text: strings.Repeat("午前中は部屋で静かに本を読んで過ごした。", 1200) + "腹痛がある。", Words: []string{"腹痛"}},
 		textCase{ID: "long run of digits", Text: strings.Repeat("1234567890", 4000) + "を学校へ送った。", Words: []string{"学校"}},
+		textCase{ID: "long run of broken addresses", Text: strings.Repeat("://", 9000) + strings.Repeat(" a@", 3000)},
+		textCase{ID: "long run of drawn-out vowels", Text: strings.Repeat("あーね〜", 3000) + "すご" + strings.Repeat("ー", 9000) + "い"},
 		textCase{ID: "long run of flags", Text: strings.Repeat("🇯🇵", 5000)},
 		textCase{ID: "vast cluster", Text: "猫" + strings.Repeat("\u0301", 20000)},
 	)
@@ -64,7 +66,7 @@ func checkPromises(t *testing.T, doc *sdk.Document) {
 			!edges[token.Start] || !edges[token.End] || len(sentences) == 0 || token.Start < sentences[0].Start || token.End > sentences[0].End {
 			t.Fatalf("%+.60q: token %v after byte %d", doc.Text, token.Range, at)
 		}
-		for _, name := range []string{"pos", "lemma", "reading"} {
+		for _, name := range []string{"pos", "lemma", "reading", "normal"} {
 			if value := token.String(name); value == "" || !utf8.ValidString(value) {
 				t.Fatalf("%+.60q: token %v has the %s %q", doc.Text, token.Range, name, value)
 			}
@@ -118,6 +120,7 @@ func randomUnicode(random *rand.Rand) string {
 	pieces := []string{
 		"薬を飲んだ", "ｶﾞ", "ﾟ", "゛", "㌔", "ﷺ", "⻑", "。", "「", "」", ".", "！", "12", "ＣＴ", "万", "々", " ", "　", "\r", "\n", "\x00", "\x1c", "\u0085",
 		"\u0301", "\u3099", "\u200B", "\u200D", "\uFE0F", "\uFEFF", "\u0600", "\U000E0100", "👩", "🏽", "🇯", "\u1100", "\u1161", "モーニング娘",
+		"すげ", "あ", "ー", "ｰ", "〜", "ぁ", "http://a", "a@b.jp", "3", "本", "分の",
 	}
 	var s strings.Builder
 	for range random.IntN(16) {

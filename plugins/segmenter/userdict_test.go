@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
@@ -50,6 +51,7 @@ func TestDictionaryFilesGiveTags(t *testing.T) {
 		{name: "MeCab with JUMAN's features", content: "肺門影,1133,1133,3000,名詞,固有名詞,*,*,肺門影,はいもんえい,*\n"},
 		{name: "MeCab with IPADIC's", content: "肺門影,,,10,名詞,固有名詞,一般,*,*,*,肺門影,ハイモンエイ,ハイモンエー\n"},
 		{name: "MeCab with UniDic's", content: "肺門影,1,1,-5,名詞,固有名詞,一般,*,*,*,ハイモンエイ,肺門影,肺門影,ハイモンエー,肺門影,ハイモンエー,漢\n"},
+		{name: "numbers as a data frame saves them", content: "肺門影,1133.0,１１３３,3E+03,名詞,固有名詞,*,*,肺門影,はいもんえい,*\n"},
 		{name: "Sudachi's", content: "肺門影,4786,4786,5000,肺門影,名詞,固有名詞,一般,*,*,*,ハイモンエイ,肺門影,*,*,*,*,*\n"},
 		{name: "MeCab's cheaper row", content: "肺門影,,,9,名詞,人名,*,*,*,えい,*\n肺門影,,,1,名詞,固有名詞,*,*,*,はいもんえい,*\n"},
 	} {
@@ -107,6 +109,7 @@ func TestAListedVerbOrAdjectiveInflects(t *testing.T) {
 		{"fast", table, "昨日はぬぽった。", "ぬぽった/動詞/タ形/ぬぽる/ぬぽった"},
 		{"unidic", table, "昨日はぬぽった。", "ぬぽっ/動詞/連用形-促音便/ぬぽる/ヌポッ"},
 		{"unidic", table, "まだ沼げない。", "沼げ/動詞/未然形-一般/沼げる/ヌマゲ"},
+		{"", norm.NFD.String(table), "早く沼げたい。", "沼げ/動詞/基本連用形/沼げる/ぬまげ"},
 		{"", "word,pos,ctype\nぬぺる,動詞,子音動詞ラ行", "昨日はぬぺった。", "ぬぺった/動詞/タ形/ぬぺる/ぬぺった"},
 		{"", "ぬぺる,1,1,1,動詞,*,子音動詞ラ行,基本形,ぬぺる,ぬぺる,*", "昨日はぬぺった。", "ぬぺった/動詞/タ形/ぬぺる/ぬぺった"},
 		{"", "沼ぺっ,1,1,1,動詞,自立,*,*,五段・ラ行,連用タ接続,沼ぺる,ヌマペッ,ヌマペッ", "昨日は沼ぺった。", "沼ぺった/動詞/タ形/沼ぺる/ぬまぺった"},

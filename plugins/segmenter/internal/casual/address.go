@@ -16,7 +16,7 @@ func Addresses(t *text.Normalized) iter.Seq2[int, int] {
 			s := scanner{t, done, t.Ends[at] - t.Starts[at]}
 			var start, end int
 			switch {
-			case t.Runes[at] == ':' && s.has(at, "://"):
+			case t.Runes[at] == ':' && s.has(at, "://") && s.is(at-1, isAlphanumeric):
 				start, end = s.scheme(at), s.endOfURL(at+len("://"))
 			case t.Runes[at] == '.' && at-len("www") >= done && s.has(at-len("www"), "www.") && s.back(at, isAlphanumeric) == at-len("www"):
 				start, end = at-len("www"), s.endOfURL(at+1)

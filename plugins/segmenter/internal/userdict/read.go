@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/lexicon"
 	"github.com/kaiseki-nlp/kaiseki/plugins/segmenter/internal/mecab"
@@ -78,7 +79,7 @@ func (r *reader) column(heading string) string {
 	return ""
 }
 
-// Read reads a list of words, a table with tags, or a user CSV of MeCab or Sudachi. It warns of any part of a workbook that it leaves out.
+// Read reads a list of words, a table with tags, or a user CSV of MeCab or Sudachi. It warns of an empty file, and of any part of a workbook that it leaves out.
 func Read(path, encoding string, model Model, warn func(string)) (*Dictionary, error) {
 	if _, err := table.LookupEncoding(encoding); err != nil {
 		return nil, fmt.Errorf("user_dictionary_encoding: %w", err)
@@ -97,6 +98,9 @@ func Read(path, encoding string, model Model, warn func(string)) (*Dictionary, e
 	}
 	for _, warning := range file.Unread() {
 		warn(warning)
+	}
+	if len(listed) == 0 {
+		warn(path + " holds no word")
 	}
 	return r.compile(listed)
 }
@@ -142,7 +146,10 @@ func readRows(file *table.Reader) (rows []table.Row, err error) {
 		}
 		cells := make([]string, len(row.Cells))
 		for i, cell := range row.Cells {
-			cells[i] = strings.TrimSpace(cell)
+			// macOS may save が as か and a mark, which would then stand in lemmas and readings.
+			if cells[i] = strings.TrimSpace(cell); strings.Contains(cell, "\u3099") || strings.Contains(cell, "\u309A") {
+				cells[i] = norm.NFC.String(cells[i])
+			}
 		}
 		for cells[len(cells)-1] == "" {
 			cells = cells[:len(cells)-1]
