@@ -34,6 +34,23 @@ func TestTagsLemmasAndReadings(t *testing.T) {
 	}
 }
 
+func TestWordsThatShareARowAreWrittenAlike(t *testing.T) {
+	for _, model := range quickModels {
+		tokens := analyze(t, open(t, model, nil), "パンがすごい。ﾊﾟﾝがすごーい。パンがすごい。").Layer("tokens")
+		_, rows := tokens.Table()
+		written := map[uint32]string{}
+		for i, row := range rows {
+			if other, ok := written[row]; ok && other != tokens.At(i).Text() {
+				t.Errorf("%s: %s and %s share a row", model, other, tokens.At(i).Text())
+			}
+			written[row] = tokens.At(i).Text()
+		}
+		if len(written) == len(rows) {
+			t.Errorf("%s: no row is shared", model)
+		}
+	}
+}
+
 func TestWithoutTagsThereAreTheSameWordsAndNoAttributes(t *testing.T) {
 	const text = "太郎は薬を飲んで寝た。発熱はない。"
 	a := open(t, "", sdk.Values{"tags": "false"})

@@ -181,12 +181,16 @@ func firstWindow(sentence string) string {
 }
 
 // groupBytes is enough text for the look-ups of its sentences to overlap, and little enough to stay in the cache.
-const groupBytes = 4 << 10
+// Patterns take a word of each sentence at a time, so they need more sentences.
+const groupBytes, patternGroupBytes = 4 << 10, 16 << 10
 
 // nextGroup returns the first few windows, with their normal forms in w.texts.
 func (a *annotator) nextGroup(w *worker, windows []window) []window {
-	n := 0
-	for size := 0; n < len(windows) && size < groupBytes && n < groupBytes/32; n++ {
+	n, most := 0, groupBytes
+	if a.patterns != nil {
+		most = patternGroupBytes
+	}
+	for size := 0; n < len(windows) && size < most && n < most/32; n++ {
 		if n == len(w.texts) {
 			w.texts, w.signs = append(w.texts, text.Normalized{}), append(w.signs, 0)
 		}

@@ -60,18 +60,29 @@ func (t *lexemes) find(lemma []rune, k kind) (reading Rule, normal string, ok bo
 	if len(t.slots) == 0 {
 		return "", "", false
 	}
-	hash := hashLexeme(lemma, k)
-	for at := t.home(hash); t.slots[at] != 0; {
-		if slot := t.slots[at]; uint32(slot>>32) == uint32(hash) {
-			record := t.records[uint32(slot):]
-			rule, record := record[1:1+int(record[0])], record[1+int(record[0]):]
-			return Rule(rule), record[1 : 1+int(record[0])], true
-		}
+	slot := t.probe(hashLexeme(lemma, k))
+	reading, normal = t.record(slot)
+	return reading, normal, slot != 0
+}
+
+// probe returns the slot of a key's hash, or 0.
+func (t *lexemes) probe(hash uint64) uint64 {
+	at := t.home(hash)
+	for t.slots[at] != 0 && uint32(t.slots[at]>>32) != uint32(hash) {
 		if at++; at == len(t.slots) {
 			at = 0
 		}
 	}
-	return "", "", false
+	return t.slots[at]
+}
+
+func (t *lexemes) record(slot uint64) (reading Rule, normal string) {
+	if slot == 0 {
+		return "", ""
+	}
+	record := t.records[uint32(slot):]
+	rule, record := record[1:1+int(record[0])], record[1+int(record[0]):]
+	return Rule(rule), record[1 : 1+int(record[0])]
 }
 
 func packLexemes(all map[lexemeKey]*lexeme) lexemes {

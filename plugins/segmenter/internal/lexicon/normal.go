@@ -12,18 +12,46 @@ import (
 // HasNormals reports whether the lexicon was built with normal forms, as those of version 1 were not.
 func (l *Lexicon) HasNormals() bool { return len(l.lexemes.slots) > 0 }
 
-// Lookup returns the rule for the reading of a normalised word with an analysis, and its
-// normal form: the spelling that stands for all those of its lemma. That is "" for the lemma's own.
-func (l *Lexicon) Lookup(word []rune, a Analysis) (reading Rule, normal string) {
+// A Query asks for what the lexeme of a normalised word with an analysis holds.
+type Query struct {
+	Word     []rune
+	Analysis Analysis
+	// Reading is the rule for the word's reading. Normal is the spelling that stands for all those of its lemma, or "" for the lemma's own.
+	Reading Rule
+	Normal  string
+
+	// slot and length are first loaded only to bring the lexeme into the cache.
+	hash, slot uint64
+	length     byte
+}
+
+// Lookup answers some queries. The lexemes of rare words are seldom in the cache, and short loops let their loads overlap.
+func (l *Lexicon) Lookup(queries []Query) {
 	var buffer [MaxWordLength]rune
-	lemma, k := l.Lemma(a).lemmaOf(buffer[:0], word), l.kinds[a.Tag()]
-	if reading, normal, _ = l.lexemes.find(lemma, k); a.reading() != lexemeReading {
-		reading = Rule(l.rules.At(a.reading()))
+	if t := &l.lexemes; l.HasNormals() {
+		for i := range queries {
+			q := &queries[i]
+			q.hash = hashLexeme(l.Lemma(q.Analysis).lemmaOf(buffer[:0], q.Word), l.kinds[q.Analysis.Tag()])
+		}
+		for i := range queries {
+			queries[i].slot = t.slots[t.home(queries[i].hash)]
+		}
+		for i := range queries {
+			queries[i].slot = t.probe(queries[i].hash)
+		}
+		for i := range queries {
+			queries[i].length = t.records[uint32(queries[i].slot)]
+		}
 	}
-	if normal == "" {
-		normal = l.loanNormal(lemma, k)
+	for i := range queries {
+		q := &queries[i]
+		if q.Reading, q.Normal = l.lexemes.record(q.slot); q.Analysis.reading() != lexemeReading {
+			q.Reading = Rule(l.rules.At(q.Analysis.reading()))
+		}
+		if q.Normal == "" && q.Word[0] >= 'ァ' && q.Word[0] <= 'ー' {
+			q.Normal = l.loanNormal(l.Lemma(q.Analysis).lemmaOf(buffer[:0], q.Word), l.kinds[q.Analysis.Tag()])
+		}
 	}
-	return reading, normal
 }
 
 // NormalOf returns the normal form of a normalised lemma that has a value for each of the Columns.

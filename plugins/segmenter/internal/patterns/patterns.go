@@ -78,6 +78,7 @@ type Scratch struct {
 	actions []action
 	starts  []int32
 	readers []reader
+	walks   []walk
 }
 
 // A reader is part of the way through a sentence.
@@ -85,12 +86,15 @@ type reader struct {
 	at, end, written int32
 	// class is the code of the class of the word before.
 	class text.Code
-	// node is where the walk for the next word stands, and best the last node on its way that ends a pattern.
-	node, best text.Node
+	// best is the node of the longest pattern for the next word, and exception that of its exception, or 0.
+	best, exception text.Node
 }
 
-// stride is how many characters of a pattern are matched with no branch. Most patterns are no longer.
-const stride = 4
+// A walk is a reader's place in the trie, with the character that it takes next.
+type walk struct {
+	node       text.Node
+	reader, at int32
+}
 
 // Match finds the words of some sentences, for AppendWords. It takes the next word of each sentence in turn, and
 // hardly branches on what it finds, so that the slow loads from the trie for several sentences overlap.
@@ -99,49 +103,53 @@ func (m *Model) Match(s *Scratch, sentences []text.Normalized) {
 	s.starts, s.readers = s.starts[:0], s.readers[:0]
 	for i := range sentences {
 		start, n := int32(size), sentences[i].Len()
-		if s.starts, size = append(s.starts, start), size+n+stride; n > 0 {
+		if s.starts, size = append(s.starts, start), size+n+1; n > 0 {
 			s.readers = append(s.readers, reader{at: start, end: start + int32(n), written: start, class: m.classCodes[0]})
 		}
 	}
 	s.codes, s.actions = slices.Grow(s.codes[:0], size)[:size], slices.Grow(s.actions[:0], size)[:size]
 	for i := range sentences {
 		runes := sentences[i].Runes
-		codes := s.codes[s.starts[i]:][:len(runes)+stride]
+		codes := s.codes[s.starts[i]:][:len(runes)+1]
 		for j, r := range runes {
 			codes[j] = trie.Code(fold(r))
 		}
-		clear(codes[len(runes):])
+		codes[len(runes)] = 0
 	}
+	s.walks = slices.Grow(s.walks[:0], len(s.readers))
 	for readers := s.readers; len(readers) > 0; {
-		m.walk(readers, s.codes)
+		m.walk(readers, s.walks, s.codes)
 		readers = m.advance(readers, s.actions)
 	}
 }
 
-// walk finds the longest pattern for each reader. All take their first steps, then all their next, and so on.
-func (m *Model) walk(readers []reader, codes []text.Code) {
-	trie := *m.trie
+// walk finds the longest pattern for each reader, and any exception to it. All take their first steps,
+// then all that can go on take their next, and so on.
+func (m *Model) walk(readers []reader, walks []walk, codes []text.Code) {
+	trie, walks := *m.trie, walks[:len(readers)]
 	for i := range readers {
 		r := &readers[i]
 		first := trie.Next(trie.Root(), codes[r.at])
-		r.node, r.best = trie.Next(first, codes[r.at+1]), longer(0, first)
+		r.best, walks[i] = longer(0, first), walk{trie.Next(first, codes[r.at+1]), int32(i), r.at + 2}
 	}
-	for depth := int32(2); depth < stride; depth++ {
-		for i := range readers {
-			r := &readers[i]
-			r.node, r.best = trie.Next(r.node, codes[r.at+depth]), longer(r.best, r.node)
+	for len(walks) > 0 {
+		kept := 0
+		for _, w := range walks {
+			r := &readers[w.reader]
+			r.best, walks[kept] = longer(r.best, w.node), w
+			kept += linear.One(!w.node.IsLeaf())
+		}
+		walks = walks[:kept]
+		for i := range walks {
+			w := &walks[i]
+			w.node, w.at = trie.Next(w.node, codes[w.at]), w.at+1
 		}
 	}
 	for i := range readers {
-		r := &readers[i]
-		node, best := r.node, longer(r.best, r.node)
-		for at := r.at + stride; !node.IsLeaf(); at++ {
-			node = trie.Next(node, codes[at])
-			best = longer(best, node)
-		}
 		// Without exceptions, this is a step from no node, which fails at once.
-		value, _ := best.Value()
-		r.node, r.best = trie.Next(best&-text.Node(linear.One(action(value)&hasExceptions != 0)), r.class), best
+		r := &readers[i]
+		value, _ := r.best.Value()
+		r.exception = trie.Next(r.best&-text.Node(linear.One(action(value)&hasExceptions != 0)), r.class)
 	}
 }
 
@@ -149,7 +157,7 @@ func (m *Model) walk(readers []reader, codes []text.Code) {
 func (m *Model) advance(readers []reader, actions []action) []reader {
 	kept := 0
 	for _, r := range readers {
-		value, _ := longer(r.best, r.node).Value()
+		value, _ := longer(r.best, r.exception).Value()
 		// Where nothing matches, one character is a word with no analysis.
 		a := action(max(value, 1))
 		actions[r.written] = a

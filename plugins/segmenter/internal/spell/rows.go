@@ -10,7 +10,8 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
-// Rows builds the table of a batch's analyses. Most are there once, however often their word comes. Its zero value is ready for Start.
+// Rows builds the table of a batch's analyses. Most are there once, however often
+// their word comes, and the words that share a row are written alike. Its zero value is ready for Start.
 type Rows struct {
 	*Speller
 	cells []string
@@ -24,6 +25,7 @@ type Rows struct {
 	filled []*recentRow
 	// unspelled holds the words whose lemma or reading the lexicon does not have in full.
 	unspelled []unspelled
+	queries   []lexicon.Query
 	// out holds the lemmas and readings that are part of neither the text nor the model.
 	out strings.Builder
 }
@@ -51,8 +53,6 @@ type unspelled struct {
 	row      uint32
 	sentence *lexicon.Sentence
 	word     lexicon.Word
-	reading  lexicon.Rule
-	normal   string
 }
 
 // A Result is the attributes of one word.
@@ -131,9 +131,12 @@ func (r *Rows) Append(rows []uint32, sentences []lexicon.Sentence) []uint32 {
 	for k := range sentences {
 		s := &sentences[k]
 		for i, w := range s.Words {
-			if int(w.ID) < len(r.ofID) && r.ofID[w.ID] != 0 {
+			switch {
+			case !s.Text.Plain && !isAsWritten(s, i):
+				rows = append(rows, r.addUnspelled(s, i))
+			case int(w.ID) < len(r.ofID) && r.ofID[w.ID] != 0:
 				rows = append(rows, r.ofID[w.ID]-1)
-			} else {
+			default:
 				rows = append(rows, r.rowOf(s, i))
 			}
 		}
@@ -167,37 +170,49 @@ func isNounParticle(word []rune) bool {
 	return len(word) == 1 && strings.ContainsRune("をのがはもとやで", word[0])
 }
 
-// rowOf returns the row of a word whose analysis has no row of its own yet. If that row needs spelling, it notes so.
-func (r *Rows) rowOf(s *lexicon.Sentence, i int) uint32 {
-	lex, w, chars := r.Lexicon, s.Words[i], s.Chars(i)
-	add := func(lemma, reading, normal string) uint32 {
-		tag := lex.Analysis(w.ID).Tag()
-		row := r.Add(Result{lex.Tags[tag], lemma, reading, normal})
-		if number.Length(chars) == len(chars) {
-			r.dependents[row] = numeral
-		} else if r.isContinuative[tag] && len(chars) > 1 && text.TypeOf(chars[0]) == text.Kanji {
-			r.dependents[row] = continuative
+// isAsWritten reports whether normalising left word i as the text has it.
+func isAsWritten(s *lexicon.Sentence, i int) bool {
+	chars := s.Chars(i)
+	for _, char := range s.Source(s.Words[i].Start, s.Words[i].End) {
+		if len(chars) == 0 || chars[0] != char {
+			return false
 		}
-		return row
+		chars = chars[1:]
 	}
+	return len(chars) == 0
+}
+
+// addWord returns a new row for word i.
+func (r *Rows) addWord(s *lexicon.Sentence, i int, lemma, reading, normal string) uint32 {
+	chars, tag := s.Chars(i), r.Lexicon.Analysis(s.Words[i].ID).Tag()
+	row := r.Add(Result{r.Lexicon.Tags[tag], lemma, reading, normal})
+	if number.Length(chars) == len(chars) {
+		r.dependents[row] = numeral
+	} else if r.isContinuative[tag] && len(chars) > 1 && text.TypeOf(chars[0]) == text.Kanji {
+		r.dependents[row] = continuative
+	}
+	return row
+}
+
+// addUnspelled returns a new row for word i, which spellRare is to fill in.
+func (r *Rows) addUnspelled(s *lexicon.Sentence, i int) uint32 {
+	row := r.addWord(s, i, "", "", "")
+	r.unspelled = append(r.unspelled, unspelled{row: row, sentence: s, word: s.Words[i]})
+	return row
+}
+
+// rowOf returns the row of word i, whose analysis has no row of its own yet.
+func (r *Rows) rowOf(s *lexicon.Sentence, i int) uint32 {
+	w := s.Words[i]
 	if int(w.ID) < len(r.ofID) {
-		if lemma, reading, normal := lex.Spelling(w.ID); reading != "" {
-			row := add(lemma, r.inScript(reading), normal)
+		if lemma, reading, normal := r.Lexicon.Spelling(w.ID); reading != "" {
+			row := r.addWord(s, i, lemma, r.inScript(reading), normal)
 			r.ofID[w.ID], r.known = row+1, append(r.known, w.ID)
 			return row
 		}
 	}
-	newRow := func() uint32 {
-		row := add("", "", "")
-		r.unspelled = append(r.unspelled, unspelled{row: row, sentence: s, word: w})
-		return row
-	}
-	// Only in a plain text do the analysis and the word as it is written decide the spelling.
-	if !s.Text.Plain {
-		return newRow()
-	}
 	var hash uint32
-	for _, char := range chars {
+	for _, char := range s.Chars(i) {
 		hash = (hash + uint32(char)) * 0x9E3779B1
 	}
 	slot, surface := &r.recent[hash>>(32-recentBits)], s.Source(w.Start, w.End)
@@ -205,26 +220,27 @@ func (r *Rows) rowOf(s *lexicon.Sentence, i int) uint32 {
 		if slot.id == 0 {
 			r.filled = append(r.filled, slot)
 		}
-		*slot = recentRow{surface, w.ID, newRow()}
+		*slot = recentRow{surface, w.ID, r.addUnspelled(s, i)}
 	}
 	return slot.row
 }
 
-// spellRare fills in the unspelled rows. The lexemes of rare words are seldom in the cache, and a short loop lets their loads overlap.
+// spellRare fills in the unspelled rows.
 func (r *Rows) spellRare() {
-	for i := range r.unspelled {
-		u := &r.unspelled[i]
-		u.reading, u.normal = r.Lexicon.Lookup(u.sentence.Text.Runes[u.word.Start:u.word.End], r.Lexicon.Analysis(u.word.ID))
+	r.queries = r.queries[:0]
+	for _, u := range r.unspelled {
+		r.queries = append(r.queries, lexicon.Query{Word: u.sentence.Text.Runes[u.word.Start:u.word.End], Analysis: r.Lexicon.Analysis(u.word.ID)})
 	}
-	for i := range r.unspelled {
-		u := &r.unspelled[i]
+	r.Lexicon.Lookup(r.queries)
+	for i, u := range r.unspelled {
+		q := &r.queries[i]
 		w := writer{r.Lexicon, &r.out, u.sentence}
-		rule := r.Lexicon.Lemma(r.Lexicon.Analysis(u.word.ID))
+		rule := r.Lexicon.Lemma(q.Analysis)
 		lemma := w.lemma(u.word, rule)
-		if u.normal == "" && r.normal >= 0 {
-			u.normal = w.normal(u.word, rule, lemma)
+		if q.Normal == "" && r.normal >= 0 {
+			q.Normal = w.normal(u.word, rule, lemma)
 		}
-		r.setSpelling(r.row(u.row), lemma, r.inScript(w.reading(u.word, u.reading)), u.normal)
+		r.setSpelling(r.row(u.row), lemma, r.inScript(w.reading(u.word, q.Reading)), q.Normal)
 	}
 	clear(r.unspelled)
 }
