@@ -14,8 +14,8 @@ const globals = /** @type {Globals} */ (/** @type {unknown} */ (globalThis));
 
 await import(pathToFileURL("wasm_exec.js").href);
 const go = new globals.Go();
-const { instance } = await WebAssembly.instantiate(await readFile("segmenter.wasm"), go.importObject);
-void go.run(instance);
+const program = await WebAssembly.compile(new Uint8Array(await readFile("segmenter.wasm")));
+void go.run(await WebAssembly.instantiate(program, go.importObject));
 
 for (const text of process.argv.slice(2)) {
   console.log(globals.kaisekiWords(text).join(" "));
