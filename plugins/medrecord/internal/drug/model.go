@@ -41,7 +41,7 @@ type Model struct {
 }
 
 // leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
-const leastLink = 0.25
+const leastLink = 0.2
 
 // A corpus is written to show the rare cases, which real notes have far fewer of. So the name of a medicine is no drug
 // only if the model is sure of that, and a drug has the commonest status unless another is likely.

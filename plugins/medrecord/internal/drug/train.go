@@ -109,13 +109,13 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 		return nil, 0, errors.New("no drug of the corpus has a status, so there is nothing to learn from")
 	}
 	m.names, err = learn.TrainClassifier(ctx, run, c.names, learn.Options[learn.Classifier]{
-		Name: "names", Epochs: epochs, Dropout: 0.3, Labels: []string{isDrug, ""}, Init: m.names,
+		Name: "names", Epochs: epochs, Dropout: 0.3, Average: true, Labels: []string{isDrug, ""}, Init: m.names,
 	})
 	if err != nil {
 		return nil, 0, err
 	}
 	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{
-		Name: "status", Epochs: epochs, Dropout: 0.3, Labels: commonest(c.statuses), Init: m.status,
+		Name: "status", Epochs: epochs, Dropout: 0.3, Average: true, Labels: commonest(c.statuses), Init: m.status,
 	})
 	// A kind of link that a large corpus has hardly any of is a slip in its labels.
 	for _, kind := range slices.Sorted(maps.Keys(c.kinds)) {
@@ -124,7 +124,7 @@ func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epoch
 		}
 	}
 	if err == nil && len(m.linked) > 0 {
-		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, MinCount: 2, Init: m.linker})
+		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, Average: true, MinCount: 2, Init: m.linker})
 	}
 	return m, unusable, err
 }
