@@ -213,12 +213,12 @@ class LayerSpec:
 
     def __init__(self, spec: dict[str, Any], first_field: int) -> None:
         self.name: str = spec["name"]
-        self.roles: list[str] = spec.get("roles", [])
+        self.roles: list[str] = spec["roles"]
         self.kind: str = spec["schema"].get("kind", "spans")
         self.label: str | None = spec["schema"].get("label")
         self.targets: dict[str, str] = spec["schema"].get("targets", {})
         # The starts and the ends come before the attributes, and the links after them.
-        self.columns: dict[str, int] = {name: 2 + i for i, (name, _) in enumerate(spec.get("attributes", []))}
+        self.columns: dict[str, int] = {attribute["name"]: 2 + i for i, attribute in enumerate(spec["attributes"])}
         self.first_field, self.links_column = first_field, 2 + len(self.columns)
         # Properties read several times as fast as __getattr__ would.
         getters = {role: self._role_getter(role) for role in self.roles}

@@ -73,7 +73,7 @@ class Layer:
         label = "label" if "label" in strings else next(iter(strings), "")
         self.spec: dict[str, Any] = {
             "name": name,
-            "attributes": list(types.items()),
+            "attributes": [{"name": key, "type": kind} for key, kind in types.items()],
             "roles": list(links or ()),
             "schema": {"label": label, "values": values, "targets": dict(links or {}), "evidence": ["score"], **(schema or {})},
         }
@@ -168,7 +168,10 @@ class Server:
         self.annotators.append(self.step(**values) if isinstance(self.step, type) else functools.partial(self.step, **values))
         return {
             "annotator": len(self.annotators) - 1,
-            "needs": [{"name": name, "attributes": [(a, "string") for a in wanted]} for name, wanted in self.needs.items()],
+            "needs": [
+                {"name": name, "attributes": [{"name": a, "type": "string"} for a in wanted]}
+                for name, wanted in self.needs.items()
+            ],
             "makes": [layer.spec for layer in self.makes],
         }
 

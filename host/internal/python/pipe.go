@@ -19,33 +19,18 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk/layers"
 )
 
-// A spec is a layer's spec as both sides write it.
-type spec struct {
-	Name     string `json:"name"`
-	Standard string `json:"standard,omitempty"`
-	// Attributes holds the name and the type of each.
-	Attributes [][2]string `json:"attributes,omitempty"`
-	Roles      []string    `json:"roles,omitempty"`
-	Schema     *sdk.Schema `json:"schema,omitempty"`
-}
-
-var typeNames = []string{sdk.String: "string", sdk.Number: "number", sdk.Bool: "bool", sdk.List: "list"}
-
 // specOf keeps of a layer's schema only what the package acts on.
-func specOf(s sdk.LayerSpec) spec {
+func specOf(s sdk.LayerSpec) jsonl.Spec {
 	schema := layers.Schema(s)
-	out := spec{Name: s.Name, Roles: s.Roles, Schema: &sdk.Schema{Kind: schema.Kind, Label: schema.Label, Targets: schema.Targets}}
-	for _, a := range s.Attributes {
-		out.Attributes = append(out.Attributes, [2]string{a.Name, typeNames[a.Type]})
-	}
-	return out
+	s.Schema = &sdk.Schema{Kind: schema.Kind, Label: schema.Label, Targets: schema.Targets}
+	return jsonl.NewSpec(s)
 }
 
 // Pipe writes a line with the layers that the pipeline makes, and then answers each line of in with a line of out.
 // A request is a letter and a JSON document. The letter j asks for JSON, and c for the document's columns. The end of in ends the run at once:
 // the package closes it only to stop kaiseki, and so does the system when Python dies.
 func Pipe(ctx context.Context, pipeline *host.Pipeline, in io.Reader, out io.Writer) error {
-	makes := []spec{}
+	makes := []jsonl.Spec{}
 	for _, s := range pipeline.Makes() {
 		makes = append(makes, specOf(s))
 	}
@@ -123,7 +108,7 @@ func (c *columns) append(dst []byte, d *sdk.Document) []byte {
 		return own.Name == s.Name && own.Schema == s.Schema && slices.Equal(own.Attributes, s.Attributes) && slices.Equal(own.Roles, s.Roles)
 	}
 	if c.header == nil || !slices.EqualFunc(d.Layers(), c.specs, same) {
-		specs := []spec{}
+		specs := []jsonl.Spec{}
 		c.specs = nil
 		for _, l := range d.Layers() {
 			c.specs, specs = append(c.specs, l.Spec()), append(specs, specOf(l.Spec()))

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/kaiseki-nlp/kaiseki/host/internal/format/jsonl"
@@ -74,7 +73,7 @@ func (p *plugin) Open(_ context.Context, config sdk.Config) (sdk.Annotator, erro
 	var answer struct {
 		Error        string
 		Annotator    int
-		Needs, Makes []spec
+		Needs, Makes []jsonl.Spec
 	}
 	if err := json.Unmarshal(line, &answer); err != nil {
 		return nil, err
@@ -85,13 +84,9 @@ func (p *plugin) Open(_ context.Context, config sdk.Config) (sdk.Annotator, erro
 	return &annotator{plugin: p, number: answer.Annotator, needs: layerSpecs(answer.Needs), makes: layerSpecs(answer.Makes)}, nil
 }
 
-func layerSpecs(specs []spec) (all []sdk.LayerSpec) {
+func layerSpecs(specs []jsonl.Spec) (all []sdk.LayerSpec) {
 	for _, s := range specs {
-		l := sdk.LayerSpec{Name: s.Name, Standard: s.Standard, Roles: s.Roles, Schema: s.Schema}
-		for _, a := range s.Attributes {
-			l.Attributes = append(l.Attributes, sdk.Attribute{Name: a[0], Type: sdk.Type(slices.Index(typeNames, a[1]))})
-		}
-		all = append(all, l)
+		all = append(all, s.LayerSpec())
 	}
 	return all
 }

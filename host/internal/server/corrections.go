@@ -62,7 +62,7 @@ func (s *server) recount(x *exchange) error {
 func (c correction) document() (*sdk.Document, error) {
 	d, offsets := &sdk.Document{Text: c.Text}, offset.NewBytesIn(offset.UTF16, c.Text)
 	for _, layer := range c.Layers {
-		spec := layer.Spec.Spec()
+		spec := layer.Spec.LayerSpec()
 		if err := spec.Validate(); err != nil {
 			return nil, err
 		}

@@ -145,6 +145,7 @@ components:
       required: [name, attributes, roles, schema]
       properties:
         name: {type: string}
+        standard: {type: string, description: "The conventions of its spans and tags, such as juman"}
         attributes:
           type: array
           items:

@@ -30,36 +30,9 @@ type manifest struct {
 }
 
 type layerEntry struct {
-	Name       string         `json:"name"`
-	Standard   string         `json:"standard,omitempty"`
-	Attributes []attribute    `json:"attributes,omitempty"`
-	Roles      []string       `json:"roles,omitempty"`
-	Schema     *sdk.Schema    `json:"schema,omitempty"`
-	Sheets     []string       `json:"sheets"`
-	Fields     []tables.Field `json:"fields"`
-}
-
-type attribute struct {
-	Name string `json:"name"`
-	Type string `json:"type"`
-}
-
-var typeNames = []string{sdk.String: "string", sdk.Number: "number", sdk.Bool: "bool", sdk.List: "list"}
-
-func newLayerEntry(spec sdk.LayerSpec, sheets []string, fields []tables.Field) *layerEntry {
-	e := &layerEntry{Name: spec.Name, Standard: spec.Standard, Roles: spec.Roles, Schema: spec.Schema, Sheets: sheets, Fields: fields}
-	for _, a := range spec.Attributes {
-		e.Attributes = append(e.Attributes, attribute{a.Name, typeNames[a.Type]})
-	}
-	return e
-}
-
-func (e *layerEntry) spec() sdk.LayerSpec {
-	spec := sdk.LayerSpec{Name: e.Name, Standard: e.Standard, Roles: e.Roles, Schema: e.Schema}
-	for _, a := range e.Attributes {
-		spec.Attributes = append(spec.Attributes, sdk.Attribute{Name: a.Name, Type: sdk.Type(max(0, slices.Index(typeNames, a.Type)))})
-	}
-	return spec
+	jsonl.Spec
+	Sheets []string       `json:"sheets"`
+	Fields []tables.Field `json:"fields"`
 }
 
 var errManifest = errors.New(`the hidden sheet "kaiseki" has been changed; copy your sheets' rows into a workbook that kaiseki has just written`)
@@ -71,7 +44,7 @@ func parseManifest(content string) (*manifest, error) {
 		return nil, fmt.Errorf("the workbook is of format %d, and this kaiseki reads up to %d; upgrade it", m.Version, version)
 	}
 	if err != nil || len(m.Notes) == 0 || len(m.Layers) > jsonl.MaxNames || slices.ContainsFunc(m.Layers, func(e *layerEntry) bool {
-		return e == nil || len(e.Sheets) == 0 || len(e.Attributes) > jsonl.MaxNames || e.spec().Validate() != nil || slices.ContainsFunc(e.Fields, func(f tables.Field) bool {
+		return e == nil || len(e.Sheets) == 0 || len(e.Attributes) > jsonl.MaxNames || e.LayerSpec().Validate() != nil || slices.ContainsFunc(e.Fields, func(f tables.Field) bool {
 			return f.Kind == tables.AttributeField && sdk.LayerSpec{Name: e.Name, Attributes: []sdk.Attribute{{Name: f.Name}}}.Validate() != nil
 		})
 	}) {
@@ -91,5 +64,5 @@ func firstManifest() *manifest {
 	for _, name := range []string{"names", "icd10s", "standard_names", "matches"} {
 		spec.Attributes = append(spec.Attributes, sdk.Attribute{Name: name, Type: sdk.List})
 	}
-	return &manifest{Version: 1, Notes: []string{"notes"}, Layers: []*layerEntry{newLayerEntry(spec, []string{spec.Name}, tables.Fields(spec))}}
+	return &manifest{Version: 1, Notes: []string{"notes"}, Layers: []*layerEntry{{jsonl.NewSpec(spec), []string{spec.Name}, tables.Fields(spec)}}}
 }

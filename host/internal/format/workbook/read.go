@@ -105,7 +105,7 @@ func (r *reader) takeSheets() (notes []*sheet, err error) {
 	notes = r.take(r.Notes)
 	var all []*layer
 	for _, e := range r.Layers {
-		spec := e.spec()
+		spec := e.LayerSpec()
 		all = append(all, &layer{tables.SpanTable{Layer: e.Name, Schema: layers.Schema(spec), Fields: e.Fields}, spec, r.take(e.Sheets)})
 	}
 	if notes == nil {

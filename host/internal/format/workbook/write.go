@@ -211,7 +211,7 @@ func (w *writer) Close() error {
 	for _, name := range w.order {
 		if at := slices.IndexFunc(w.sheets, func(s *layerSheet) bool { return s.Layer == name }); at >= 0 {
 			s := w.sheets[at]
-			m.Layers = append(m.Layers, newLayerEntry(s.spec, s.rows.Names(), s.Fields))
+			m.Layers = append(m.Layers, &layerEntry{jsonl.NewSpec(s.spec), s.rows.Names(), s.Fields})
 		}
 	}
 	return w.book.Close(jsonCell(m).Text)
