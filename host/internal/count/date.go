@@ -31,12 +31,12 @@ type Date struct {
 
 // Cut returns the group of a date, unless the date is too rough for the period.
 func (d Date) Cut(p Period) (group string, ok bool) {
-	switch {
-	case p == Year:
+	switch p {
+	case Year:
 		return d.Format("2006"), true
-	case p == Month:
+	case Month:
 		return d.Format("2006-01"), d.Precision != Year
-	case p == Week:
+	case Week:
 		year, week := d.ISOWeek()
 		return fmt.Sprintf("%d-W%02d", year, week), d.Precision == Day
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 )
 
-// Any, as a value of a [Filter], lets every span through.
+// Any is the value of a [Filter] that lets every span through.
 const Any = "*"
 
 // A Filter says which mentions of a layer count.
