@@ -20,9 +20,9 @@ func TestPapersModelLearnsPAndN(t *testing.T) {
 }
 
 func TestAdaptingLearnsCorrectionsAndKeepsTheRest(t *testing.T) {
-	corpus := labelled(t, "朝から[ヌポポン]あり。", "[ヌポポン|n]なし。", "不安の傾聴を行う。", "夜は不安を話す。", "[頭痛|n]はクリア。", "[腹痛|n]はクリア。", "[浮腫|n]はクリア。")
+	corpus := labelled(t, "朝から[ヌポポン]あり。", "[ヌポポン|n]なし。", "不安の傾聴を行う。", "夜は不安を話す。", "朝に不安あり。", "[頭痛|n]はクリア。", "[腹痛|n]はクリア。", "[浮腫|n]はクリア。")
 	model := open(t, trained(t, sdk.Job{Init: "char-plus", Train: corpus}), nil)
-	const text = "夕方にヌポポンが続く。不安あり。嘔気はクリア。咳嗽はあるが発熱はない。"
+	const text = "夕方にヌポポンが続く。不安が強い。嘔気はクリア。咳嗽はあるが発熱はない。"
 	if got, want := show(annotate(t, model, &sdk.Document{Text: text}), "certainty"), "ヌポポン/positive 嘔気/negative 咳嗽/positive 発熱/negative"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -86,5 +86,12 @@ func TestAModelOfVersion1OpensAndAdapts(t *testing.T) {
 		if got := show(annotate(t, a, &sdk.Document{Text: text}), "certainty", "subject", "concepts"); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, want)
 		}
+	}
+}
+
+func TestAdaptingLearnsTheEndsOfMentions(t *testing.T) {
+	corpus := labelled(t, "[仙骨部に発赤]あり。", "[踵部に発赤]あり。", "[前腕に腫脹]あり。", "[背部に湿疹]あり。", "[下腿に浮腫]あり。", "[臀部にびらん]あり。")
+	if got := show(annotate(t, adapted(t, "char-plus", slices.Repeat(corpus, 5)), &sdk.Document{Text: "胸部に発疹あり。"})); got != "胸部に発疹" {
+		t.Errorf("got %q, want 胸部に発疹", got)
 	}
 }

@@ -51,15 +51,15 @@ func (f *features) start(t *Text, i int) {
 		switch last := t.Runes[m.End-1]; {
 		case 'ぁ' <= last && last <= 'ん' && m.End-m.Start > 1:
 			f.kind = learn.Key(last)
-		case IsDisease(last):
+		case isDisease(last):
 			f.kind = 1
 		}
 	}
 	f.findList()
 }
 
-// IsDisease reports whether a name that ends in r is more likely a disease than a symptom.
-func IsDisease(r rune) bool {
+// isDisease reports whether a name that ends in r is more likely a disease than a symptom.
+func isDisease(r rune) bool {
 	return strings.ContainsRune("症病炎癌腫瘍瘤塞全群息石核障折圧", r)
 }
 

@@ -2,6 +2,7 @@ package concept
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -97,6 +98,8 @@ func (t *Table) find(name string) *concept {
 	return nil
 }
 
+var number = regexp.MustCompile("[0-9]+")
+
 // longestInflection is the most characters that may follow a stem.
 const longestInflection = 7
 
@@ -107,6 +110,12 @@ func (t *Table) wordingOf(name string) wording {
 	key := spelling.Fold(name)
 	if w, ok := t.wordings[key]; ok {
 		return w
+	}
+	// In a wording, 0 stands for any number.
+	if strings.ContainsAny(key, "123456789") {
+		if w, ok := t.wordings[number.ReplaceAllString(key, "0")]; ok {
+			return w
+		}
 	}
 	for range longestInflection + 1 {
 		if w, ok := t.stems[key]; ok {
@@ -141,8 +150,11 @@ func (t *Table) findEnd(name string) (c *concept, rest string) {
 // narrower returns the match of a name that is a concept's wording with more words before it.
 func (t *Table) narrower(rest string, c *concept) Match {
 	rest = strings.TrimRight(rest, "のがもはにを ")
-	if m := t.at(rest, c); m.Known {
-		return m
+	// In お腹の鈍い痛み the site ends at the first particle.
+	for _, site := range []string{rest, rest[:max(0, strings.IndexAny(rest, "のがに"))]} {
+		if m := t.at(site, c); m.Known {
+			return m
+		}
 	}
 	var names []string
 	if rest != "" && !strings.ContainsFunc(rest, func(r rune) bool { t := text.TypeOf(r); return t == text.Hiragana || t <= text.Space }) {
@@ -174,7 +186,7 @@ func (t *Table) at(site string, c *concept) Match {
 }
 
 // aspects may follow a name and leave it under the same concepts, though not with the same code.
-var aspects = strings.Fields(`を疑う を疑わせる 状態 発作 形成 増強 軽減 改善 既往 歴 感 様 時 あり 部 痕 っぽい ぽい がち ぎみ 気味 する した して し の 性`)
+var aspects = strings.Fields(`を疑う を疑わせる 状態 発作 形成 増強 軽減 改善 既往 歴 感 様 時 あり 部 痕 っぽい ぽい がち ぎみ 気味 する した して し の 性 て たり 感じ がする 著名`)
 
 // trimAspect returns a name without its last aspect, or "" if it has none.
 func trimAspect(name string) string {

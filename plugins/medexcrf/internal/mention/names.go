@@ -27,7 +27,7 @@ type name struct {
 
 // These are the coverage that a name of the model's own terms needs. It is low in a note, whose labels take in
 // every finding and not only the notable ones, and for everyday words, of which reports can teach nothing.
-const noteNeeds, reportNeeds, complaintNeeds = 0.04, 0.5, 0.05
+const noteNeeds, reportNeeds, complaintNeeds = 0.01, 0.5, 0.005
 
 // Someone chose each name of a short list, so those are trusted. A long one is a collection in which nearly any
 // word may be listed, and its names need more coverage the longer it is, up to longListNeeds at longList names.

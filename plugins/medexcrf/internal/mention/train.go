@@ -37,7 +37,7 @@ type schedule struct {
 
 var (
 	learning = schedule{rate: 0.06, dropout: 150}
-	adapting = schedule{rate: 0.05, dropout: 0}
+	adapting = schedule{rate: 0.025, dropout: 0}
 )
 
 // An encoded example has indices of weights for its features.

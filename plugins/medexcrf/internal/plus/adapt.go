@@ -18,7 +18,7 @@ import (
 const longestName = 16
 
 // leastDeletions is in how many different contexts a name that is never kept must be deleted to be ignored everywhere.
-const leastDeletions = 2
+const leastDeletions = 3
 
 // corrections is what corrected notes change in the output of the earlier model, name by name.
 type corrections struct {

@@ -2,7 +2,6 @@ package plus
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medexcrf/internal/assertion"
@@ -21,10 +20,9 @@ var (
 	epochsOption   = sdk.Epochs(10)
 	patienceOption = sdk.IntOption("patience", 4, "stop after this many epochs without a better dev F1; 0 never stops early").AtLeast(0)
 	examplesOption = sdk.BoolOption("primer", true, "a new model also learns from the built-in example sentences in the style of notes")
-	copiesOption   = sdk.IntOption("copies", 1, "how many altered copies of each note a new model also learns from").AtLeast(0).AtMost(20)
 
 	// Options lists what training takes.
-	Options = []sdk.Option{sdk.Seed.Option, epochsOption.Option, patienceOption.Option, examplesOption.Option, copiesOption.Option}
+	Options = []sdk.Option{sdk.Seed.Option, epochsOption.Option, patienceOption.Option, examplesOption.Option}
 )
 
 // A trainer is a model on its way, with the examples that its two parts learn from.
@@ -74,7 +72,7 @@ func isReport(doc finding.Labelled) bool {
 	return len(doc.Findings) > 0 && !slices.ContainsFunc(doc.Findings, func(f finding.Finding) bool { return f.Subject != "" })
 }
 
-// prepare starts a new model, and gathers the examples of a corpus and of altered copies of its notes.
+// prepare starts a new model, and gathers the examples of a corpus.
 func (t *trainer) prepare(ctx context.Context, corpus []finding.Labelled) (err error) {
 	t.asserting = assertion.NewTrainer(nil)
 	t.Model = &Model{classifier: t.asserting.Model}
@@ -100,46 +98,30 @@ func (t *trainer) prepare(ctx context.Context, corpus []finding.Labelled) (err e
 		return err
 	}
 	for i, doc := range corpus {
-		t.add(doc, styleWithout(i), false)
-	}
-	for copied := range copiesOption.Get(t.job.Options) {
-		a, err := newAugmenter(t.Terms, corpus, rand.New(rand.NewPCG(uint64(sdk.Seed.Get(t.job.Options)), uint64(copied))))
-		if err != nil {
-			return err
-		}
-		for i, doc := range corpus {
-			if !isReport(doc) {
-				t.add(a.alter(doc), styleWithout(i), true)
-			}
-		}
+		t.add(doc, styleWithout(i))
 	}
 	t.finding = mention.NewTrainer(t.Terms, t.sentences)
 	return ctx.Err()
 }
 
-// add gathers the examples of a document. An altered copy teaches only certainty, subject and
-// time: its names were swapped at random, so it says nothing of which words are findings.
-func (t *trainer) add(doc finding.Labelled, styles *style.Model, isCopy bool) {
+// add gathers the examples of a document. The finder learns each sentence in the
+// style of its corpus, and the classifiers in the style that it would get as new text.
+func (t *trainer) add(doc finding.Labelled, styles *style.Model) {
 	s, report := new(scratch), isReport(doc)
 	t.setText(s, doc.Text, styles)
 	var labelled []labelledMention
 	for _, f := range doc.Findings {
-		labelled = append(labelled, labelledMention{Mention: s.mentionAt(f.Range), labels: f})
+		labelled = append(labelled, labelledMention{s.mentionAt(f.Range), f, assertion.Yes})
 	}
-	if !isCopy {
-		for i := range labelled {
-			labelled[i].isFinding = assertion.Yes
+	sentences, crossing := s.examples(labelled)
+	t.crossCount += crossing
+	for i, e := range sentences {
+		if e.Style = style.Note; report {
+			e.Style, e.Repeats = style.Report, reportRepeats
+		} else {
+			labelled = append(labelled, t.unmarkedNames(e, s.Sentences[i].Start)...)
 		}
-		sentences, crossing := s.examples(labelled)
-		t.crossCount += crossing
-		for i, e := range sentences {
-			if e.Style = style.Note; report {
-				e.Style, e.Repeats = style.Report, reportRepeats
-			} else {
-				labelled = append(labelled, t.unmarkedNames(e, s.Sentences[i].Start)...)
-			}
-			t.sentences = append(t.sentences, e)
-		}
+		t.sentences = append(t.sentences, e)
 	}
 	t.addAssertions(s, labelled)
 }
@@ -151,7 +133,7 @@ const reportRepeats = 1
 type labelledMention struct {
 	cue.Mention
 	labels finding.Finding
-	// isFinding is a label of assertion.IsFinding, or "" if nothing is to be learned of that.
+	// isFinding is a label of assertion.IsFinding.
 	isFinding string
 }
 

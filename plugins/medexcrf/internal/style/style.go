@@ -31,7 +31,7 @@ func (s Style) Mix(note, report float64) float64 { return note + float64(s)*(rep
 
 // The scale runs between these log odds of a report. They lean to Report, since a span too
 // long for a note still gives its names, where one too short for a report is wrong.
-const noteOdds, reportOdds = -2.75, -1.25
+const noteOdds, reportOdds = -3.25, -1.75
 
 const arrayName = "style"
 

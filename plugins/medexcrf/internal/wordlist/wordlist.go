@@ -1,4 +1,4 @@
-// Package wordlist reads the notation that the lexicon and the cue grammar are written in:
+// Package wordlist reads the notation that the terms, the triggers and the cue grammar are written in:
 //
 //	# A comment takes a whole line.
 //	<ない> = ない なかった ず
