@@ -107,13 +107,13 @@ func (n *Normalized) resize(length int) {
 // appendPlain takes plain characters from s[at:], and returns where it stopped.
 func (n *Normalized) appendPlain(s string, at int) int {
 	i := n.Len()
-	room := i + len(s) - at
-	if min(cap(n.Runes), cap(n.Types), cap(n.Starts), cap(n.Ends)) < room {
-		more := room - i
+	most := i + len(s) - at
+	if min(cap(n.Runes), cap(n.Types), cap(n.Starts), cap(n.Ends)) < most {
+		more := most - i
 		n.Runes, n.Types = slices.Grow(n.Runes, more), slices.Grow(n.Types, more)
 		n.Starts, n.Ends = slices.Grow(n.Starts, more), slices.Grow(n.Ends, more)
 	}
-	runes, types, starts, ends := n.Runes[:room], n.Types[:room], n.Starts[:room], n.Ends[:room]
+	runes, types, starts, ends := n.Runes[:most], n.Types[:most], n.Starts[:most], n.Ends[:most]
 	for at < len(s) {
 		r, size := rune(s[at]), 1
 		if r&0xF0 == 0xE0 && at+2 < len(s) {

@@ -16,9 +16,9 @@ import (
 // between brackets or quotation marks that close on the same line; in a number, a URL, an
 // abbreviation or the label of a list; and where a particle carries the sentence on.
 func AppendSentences(dst []sdk.Range, s string) []sdk.Range {
-	var stopRoom [16]stop
-	var openRoom [8]bracket
-	stops, open := stopRoom[:0], openRoom[:0]
+	var stopBuffer [16]stop
+	var openBuffer [8]bracket
+	stops, open := stopBuffer[:0], openBuffer[:0]
 	var depth [bracketKinds]int
 	lineStart, urlEnd := 0, 0
 	for at := nextMark(s, 0); at < len(s); at = nextMark(s, at) {

@@ -52,7 +52,7 @@ func (m *matcher) reset() {
 	m.scores, m.onward, m.open, m.walks = m.scores[:0], m.onward[:0], m.open[:0], m.walks[:0]
 }
 
-// extend returns room for the scores of the next sentence's gaps.
+// extend returns space for the scores of the next sentence's gaps.
 func (m *matcher) extend(t *text.Normalized) []int32 {
 	origin := len(m.scores)
 	m.scores = grow(m.scores, t.Len()+1)
