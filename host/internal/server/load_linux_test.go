@@ -56,11 +56,11 @@ func residentMB(t *testing.T, processes []*os.Process) (total int) {
 func TestALongDocumentsMemoryGoesBack(t *testing.T) {
 	t.Parallel()
 	s := start(t, "tag")
-	plugins, err := s.Plugins()
+	processes, err := s.Plugins()
 	if err != nil {
 		t.Fatal(err)
 	}
-	processes := append(plugins, s.Process)
+	processes = append(processes, s.Process)
 	if got := s.post("/v1/pipelines/tag", document(strings.Repeat("薬を飲んだ。", 200_000))); got.status != http.StatusOK {
 		t.Fatalf("got %d", got.status)
 	}

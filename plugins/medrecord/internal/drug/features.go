@@ -2,6 +2,7 @@ package drug
 
 import (
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -210,8 +211,11 @@ func (p *passage) topic(i int) learn.Key {
 	if first.drug.identity() != p.mentions[i].drug.identity() {
 		return 0
 	}
-	return 1 + flag(p.key(first.first-1) == stopWord && p.sentenceEdge(first.last, forward) <= first.last+2)
+	return 1 + flag(p.key(first.first-1) == stopWord && titleEnd.MatchString(p.note.After(p.words[first.last].End, 12)))
 }
+
+// titleEnd is what may follow the name, form and dose of a drug in a title: a strength with no unit, or a bracket.
+var titleEnd = regexp.MustCompile(`^(?:[ \d.)]|\([^()\n]*\))*\n`)
 
 // addStory adds, for one side of a finding, the nearest cue of each kind that tells of a medicine and how many sentences away it is.
 func (f *features) addStory(template learn.Key, p *passage, from, step int) {

@@ -13,6 +13,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/sdk"
 	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/modelfile"
+	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
 // A Drug is the name of a medicine, at its place in a note.
@@ -43,8 +44,8 @@ type Model struct {
 // leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
 const leastLink = 0.2
 
-// A corpus is written to show the rare cases, which real notes have far fewer of. So the name of a medicine is no drug
-// only if the model is sure of that, and a drug has the commonest status unless another is likely.
+// A corpus is written to show the rare cases, which real notes have far fewer of. So the name of a medicine that starts no
+// compound is a drug unless the model is sure that it is none, and a drug has the commonest status unless another is likely.
 const sure, likely = 0.9, 0.7
 
 // isDrug is the label that the classifier of names gives a drug. Any other candidate has the empty label.
@@ -69,8 +70,10 @@ func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) [
 	}
 	var kept []candidate
 	for i, p := 0, newPassage(n, candidates, nil); i < len(candidates); i++ {
-		if label, probability := m.names.Classify(p.nameFeatures(i)); label == isDrug || candidates[i].Kind == formulary.Medicine && probability < sure {
-			kept = append(kept, candidates[i])
+		c := candidates[i]
+		isMedicine := c.Kind == formulary.Medicine && n.TypeAt(c.End) != text.Kanji
+		if label, probability := m.names.Classify(p.nameFeatures(i)); label == isDrug || isMedicine && probability < sure {
+			kept = append(kept, c)
 		}
 	}
 	if len(kept) == 0 {
