@@ -88,6 +88,8 @@ func TestBuiltinModel(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"shared subject", "太郎 は 薬 を 飲んで 寝た 。\n発熱 は ない 。", "飲んで(ga=太郎 wo=薬) 寝た(ga=太郎) ない(ga=発熱)"},
 		{"all three cases", "医師 が 花子 に 薬 を 渡した 。", "渡した(ga=医師 wo=薬 ni=花子)"},
+		{"a further case", "太郎 は 病院 で 水 を 飲んだ 。", "飲んだ(ga=太郎 wo=水 de=病院)"},
+		{"a companion is no subject", "花子 と 帰った 。", "帰った(to=花子)"},
 		{"relative clause", "太郎 が 飲んだ 薬", "飲んだ(ga=太郎 wo=薬)"},
 		{"subject in the sentence before", "花子 は 病院 に 来た 。\n薬 を 飲んだ 。", "来た(ga=花子 ni=病院) 飲んだ(ga=花子 wo=薬)"},
 	} {

@@ -29,7 +29,7 @@ func (g *Grammar) dictionaryForm(head int) (string, int) {
 		verbal = true // as in 駆使。 and ご相談ください
 	}
 	// Of 本日開催する, only 開催する is the verb; of 東京大学だ, the whole is the predicate.
-	compound := g.nominal(head) && !verbal && !verb
+	compound := g.nominal(head) && !verbal && (!verb || g.subpos[head] != "サ変名詞")
 	for ; first > u.First; first-- {
 		before := first - 1
 		if prefix := g.POS[before] == "接頭辞"; prefix && !compound && g.is(before, "お", "ご", "御") ||

@@ -1,6 +1,7 @@
 package juman
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kaiseki-nlp/kaiseki/sdk"
@@ -61,7 +62,12 @@ func (g *Grammar) modifies(u Bunsetsu, headIsPredicate bool) bool {
 
 // NounPhrase returns the argument whose head word is token t, with its modifiers and
 // the nouns coordinated with it, but never the predicate, which may be one of those modifiers.
-func (g *Grammar) NounPhrase(t, predicate int) sdk.Range {
+// others are the head words of the predicate's other roles, which are not coordinated with it: 同僚と札幌へ行く.
+func (g *Grammar) NounPhrase(t, predicate int, others ...int) sdk.Range {
+	// apart reports whether a bunsetsu ends in a と that is a case, as it or its head is another argument.
+	apart := func(u Bunsetsu, unit int) bool {
+		return g.is(g.lastWord(u), "と") && slices.ContainsFunc(others, func(other int) bool { return g.units[unit].First <= other && other < g.units[unit].End })
+	}
 	at, own := UnitOf(g.units, t), UnitOf(g.units, predicate)
 	if at == own {
 		first, end := t, t+1
@@ -74,7 +80,7 @@ func (g *Grammar) NounPhrase(t, predicate int) sdk.Range {
 		return sdk.Range{Start: g.Ranges[first].Start, End: g.Ranges[end-1].End}
 	}
 	top := at
-	for u := g.units[top]; u.Head > top && u.Head-at < maxPhraseBunsetsu && (own < at || own > u.Head) && g.joins(u); u = g.units[top] {
+	for u := g.units[top]; u.Head > top && u.Head-at < maxPhraseBunsetsu && (own < at || own > u.Head) && g.joins(u) && !apart(u, u.Head); u = g.units[top] {
 		top, t = u.Head, HeadWord(g.POS, g.units[u.Head].First, g.units[u.Head].End)
 	}
 	isPredicate := false
@@ -85,7 +91,7 @@ func (g *Grammar) NounPhrase(t, predicate int) sdk.Range {
 	first, i := top, top-1
 	for ; i >= 0 && i != own && top-i <= maxPhraseBunsetsu && g.units[i].Head > i && g.units[i].Head <= top; i-- {
 		if g.units[i].Head == top {
-			if first = i + 1; !g.modifies(g.units[i], isPredicate) {
+			if first = i + 1; !g.modifies(g.units[i], isPredicate) || i < at && apart(g.units[i], i) {
 				break
 			}
 		}

@@ -56,3 +56,11 @@ func TestTriples(t *testing.T) {
 		equal(t, strings.Join(strings.Split(rows[1], "\t")[1:7], "|"), want)
 	}
 }
+
+func TestTriplesKeepACompanionApartFromThePlace(t *testing.T) {
+	d := parsed("行く to:同僚 he:札幌", "1P 同僚/名詞 と/助詞", "2D 札幌/名詞 へ/助詞", "-1D 行く/動詞")
+	d.Layer("predicates").At(0).SetString("modality", "wish").SetBool("negated", true).SetList("implied_ga", []string{"writer"})
+	rows := strings.Split(strings.ReplaceAll(write(t, "triples", d), "\t", "|"), "\n")
+	equal(t, rows[0], "id|predicate|negated|voice|ga|wo|ni|modality|implied_ga|de|to|kara|made|he|yori|time|niyotte|sentence|start|end|extra|error")
+	equal(t, strings.Join(strings.Split(rows[1], "|")[1:14], "|"), "行く|true|active||||wish|writer||同僚|||札幌")
+}

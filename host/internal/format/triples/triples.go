@@ -130,13 +130,19 @@ func (w *writer) triple(g *juman.Grammar, predicate sdk.Span) []string {
 // arguments returns the noun phrases that fill a role, in the order of the text and each once.
 func arguments(g *juman.Grammar, predicate sdk.Span, role string) string {
 	var phrases []sdk.Range
+	var others []int
+	for _, link := range predicate.Links() {
+		if t, ok := g.TokenAt(link.Range); ok && link.Role != role {
+			others = append(others, t)
+		}
+	}
 	for _, link := range predicate.Links() {
 		if link.Role != role {
 			continue
 		}
 		head, known := g.TokenAt(predicate.Range)
 		if t, ok := g.TokenAt(link.Range); ok && known {
-			link.Range = g.NounPhrase(t, head)
+			link.Range = g.NounPhrase(t, head, others...)
 		}
 		phrases = append(phrases, link.Range)
 	}

@@ -19,8 +19,9 @@ const (
 	linkKinds
 )
 
-// An answer raises F1 when its probability is over about half of that F1. These least scores are the network's, before calibration.
-var leastScores = [linkKinds]float32{directLink: 0.42, zeroLink: 0.42, earlierLink: 0.2, furtherLink: 0.36}
+// An answer raises F1 when its probability is over about half of that F1. These least scores are the network's, before
+// calibration, and were chosen on the dev sets.
+var leastScores = [linkKinds]float32{directLink: 0.5, zeroLink: 0.47, earlierLink: 0.2, furtherLink: 0.42}
 
 const leastImpliedScore = 0.28
 

@@ -9,8 +9,8 @@ import (
 
 const (
 	prunerWidth = 32
-	// A candidate needs at least this chance of being some predicate's argument. Learning keeps more, so as to lose fewer answers.
-	leastChance, leastLearningChance = 0.03, 0.01
+	// A candidate needs at least this chance of being some predicate's argument.
+	leastChance = 0.01
 	// mostEarlier bounds the candidates of earlier sentences that the pruner keeps.
 	mostEarlier = 12
 )
@@ -39,16 +39,12 @@ func (p *pruner) listCandidates(t *nn.Tape, b *batch, e encoding) {
 	hidden := t.ReLU(p.hidden.Apply(t, e.units))
 	ownLogits, laterLogits := p.own.Apply(t, hidden), p.later.Apply(t, hidden)
 	own, later := t.Softmax(ownLogits), t.Softmax(laterLogits)
-	least := float32(leastChance)
-	if t.Learning() {
-		least = leastLearningChance
-	}
 	for _, s := range b.sentences {
 		// The further back a word lies, the less often it is taken up.
 		chance := func(c candidate) float32 {
 			return later.Row(c.of.unitRow + c.unit)[1] / float32(len(s.earlier)-len(c.of.earlier))
 		}
-		earlier := slices.DeleteFunc(s.referentsInReach(), func(c candidate) bool { return chance(c) < least })
+		earlier := slices.DeleteFunc(s.referentsInReach(), func(c candidate) bool { return chance(c) < leastChance })
 		if len(earlier) > mostEarlier {
 			slices.SortStableFunc(earlier, func(x, y candidate) int { return cmp.Compare(chance(y), chance(x)) })
 			earlier = earlier[:mostEarlier]
@@ -56,7 +52,7 @@ func (p *pruner) listCandidates(t *nn.Tape, b *batch, e encoding) {
 		}
 		s.setCandidates(earlier, func(unit int) bool {
 			// The predicates stay, as they heed each other through their cells.
-			return own.Row(s.unitRow + unit)[1] >= least || slices.Contains(s.predicates, unit)
+			return own.Row(s.unitRow + unit)[1] >= leastChance || slices.Contains(s.predicates, unit)
 		})
 	}
 	if t.Learning() {
