@@ -91,7 +91,6 @@ var endings = []ending{
 	{gerund | stem, Request, keeps, "(くれ|もらえ|貰え|いただけ|頂け|ください|下さい)(る|ます|ない|ません|ないでしょう|ますでしょう|ないだろう)" + asks +
 		" (いただけ|頂け|もらえ)(れば|ますと|ると) (いただき|頂き|ください)ますよう"},
 	{plain, Request, keeps, "よう(に|)(、|)(お願い|おねがい|願い|頼|求め|要請|依頼|指示|命じ)"},
-	{plain, Request, flips, "な(よ|)$"},
 
 	{anyForm, Obligation, keeps, "べき べし"},
 	{plain, Obligation, keeps, "しか" + isNot + " ほか" + isNot + " (必要|義務)(が|も|)(ある|あり|あっ) ことが(必要|求められ) (ほう|方)が(いい|よい|良い|よかっ|良かっ)"},

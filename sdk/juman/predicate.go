@@ -184,6 +184,9 @@ func (r *endingReader) readInflection(word, t int) {
 	case r.formOf(word) == provisional && r.negatedAt == word+1 && final:
 		r.negate(t) // 行かなきゃ。
 		r.setModality(Obligation)
+	case verb && f == "基本形" && !r.is(word, "ます", "ある", "いる", "できる", "れる", "られる") && r.is(t, "な") && (r.ends(t+1) || r.is(t+1, "よ")):
+		r.negate(t + 1) // 行くな。, but not 行ったな。 or あるな。
+		r.setModality(Request)
 	case strings.Contains(f, "条件"):
 		r.setModality(Condition)
 	case strings.HasSuffix(f, "命令形") && !r.is(t, "ます"), r.formOf(word) == gerund && final && r.passive == 0 && (verb || r.is(word, "ぬ")):
@@ -211,7 +214,7 @@ func (r *endingReader) startsClause(t int) bool {
 func (r *endingReader) readWord(t int) {
 	suffix, after := r.POS[t] == "接尾辞" && !r.modal, r.formOf(t-1)
 	switch {
-	case suffix && r.is(t, "せる", "させる", "しめる", "す", "さす"):
+	case suffix && r.is(t, "せる", "させる", "しめる", "さす"), suffix && r.is(t, "す") && r.is(t+1, "れる"):
 		r.causative = 1
 	case suffix && r.is(t, "れる", "られる"):
 		r.passive = 1

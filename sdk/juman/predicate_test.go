@@ -70,7 +70,7 @@ func TestPredicate(t *testing.T) {
 		"行った か 。": "行く question", "行く ？": "行く question", "学生 じゃ ない ？": "学生だ question", "行く だろう か": "行く question",
 		"行けば": "行く condition", "行く と 開く": "行く condition", "行って も": "行く condition", "行って もの を": "行く fact",
 		"行き たい": "行く wish", "行き たい と 思う": "行く wish", "行って ほしい": "行く wish", "行こう": "行く wish",
-		"行け": "行く request", "行って 。": "行く request", "行く な 。": "行く not request", "行って くれ ない ？": "行く request",
+		"行け": "行く request", "行って 。": "行く request", "行く な 。": "行く not request", "行った な 。": "行く fact", "行って くれ ない ？": "行く request",
 		"行か なければ なら ない": "行く obligation", "行か なきゃ 。": "行く obligation", "行か ざる を 得 ない": "行く obligation",
 		"行く べきだ": "行く obligation", "行って は いけない": "行く not obligation", "行か なければ 開く": "行く not condition",
 	} {
