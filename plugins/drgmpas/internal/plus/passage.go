@@ -77,10 +77,10 @@ func (s size) fits(limit size) bool { return s.words <= limit.words && s.cells <
 
 // largestPass bounds a passage, and so the memory of one pass through the network. Passages
 // share a pass only up to smallPass, past which nothing is gained.
-var largestPass, smallPass = size{1024, 16 << 10}, size{384, 6 << 10}
+var largestPass, smallPass = size{1024, 16 << 10}, size{640, 16 << 10}
 
 // gridWords is about how many words go through the parser and the grid at once.
-const gridWords = 80
+const gridWords = 200
 
 // reach returns the last sentences of p that the next one can take an argument from, and how many referents they offer.
 func (p *passage) reach() (sentences []*sentence, referents int) {
