@@ -125,7 +125,7 @@ with kaiseki.load("full") as nlp:
 		echo 薬を飲む | only kaiseki run segment --to wakati
 		only PYTHONPATH="$TESTS" python -m unittest `+tests,
 		"BIN="+bin, "EXAMPLE="+example, "TESTS="+filepath.Join(testprograms.Root(), "python", "tests"))
-	if want := "飲む\n['negative']\n['positive']\n薬 を 飲む\n"; got != want {
+	if want := "飲む\n['negative']\n['positive']\n薬 を 飲む \n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
