@@ -114,9 +114,12 @@ func (r *dictionaryReader) readFile(ctx context.Context, path string) error {
 			r.invalid++
 			continue
 		}
+		line, _ := rows.FieldPos(0)
+		if slices.ContainsFunc(row, func(field string) bool { return strings.ContainsAny(field, "\r\n") }) {
+			return fmt.Errorf("%s:%d: a cell holds a line break; close its quotation mark, and end lines with LF or CRLF", path, line)
+		}
 		entry, ok := parseEntry(row)
 		if !ok {
-			line, _ := rows.FieldPos(0)
 			return fmt.Errorf("%s:%d: not a row of the JUMAN dictionary, which has a word, two ids, a cost, four tags, a lemma and a reading", path, line)
 		}
 		r.rows++
@@ -139,5 +142,5 @@ func parseEntry(row []string) (e Entry, ok bool) {
 	}
 	cost, err := strconv.Atoi(row[costColumn])
 	e.Surface, e.Cost = row[0], cost
-	return e, err == nil
+	return e, err == nil && e.POS != ""
 }

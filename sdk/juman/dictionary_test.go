@@ -36,7 +36,13 @@ func TestReadDictionaryCountsAFewBrokenRowsAndRefusesOtherFiles(t *testing.T) {
 	if _, invalid, err := readRows(t, strings.Repeat(row+"\n", 100)+row[1:]); invalid != 1 || err != nil {
 		t.Errorf("got %d invalid rows and %v", invalid, err)
 	}
-	for content, want := range map[string]string{"": "holds no word", row[1:]: "UTF-8 edition", row + "\n語,名詞\n": "Words.CSV:2: not a row"} {
+	for content, want := range map[string]string{
+		"":                           "holds no word",
+		row[1:]:                      "UTF-8 edition",
+		row + "\n語,名詞\n":             "Words.CSV:2: not a row",
+		row + "\n合計,1,1,7000,,,,,,,": "Words.CSV:2: not a row",
+		row + "\r" + row:             "Words.CSV:1: a cell holds a line break",
+	} {
 		if _, _, err := readRows(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
