@@ -23,7 +23,7 @@ var labels = map[string]map[string][]string{
 }
 
 func TestTrainingNotesUseOnlyKnownLabels(t *testing.T) {
-	paths, err := filepath.Glob("training/notes/*.marked")
+	paths, err := filepath.Glob("training/*/*.marked")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found %d files, error %v", len(paths), err)
 	}

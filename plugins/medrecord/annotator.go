@@ -99,7 +99,9 @@ func inOrder(l *sdk.Layer, n *note.Note) []sdk.Span {
 // locateFindings returns a document's findings at their places in the note, and where each is in the document.
 func locateFindings(d *sdk.Document, n *note.Note) (findings []drug.Finding, originals []sdk.Range) {
 	for _, f := range inOrder(d.Layer("findings"), n) {
-		findings = append(findings, drug.Finding{Range: n.Locate(f.Range), Context: [...]string{f.String("certainty"), f.String("subject"), f.String("time")}, Concepts: f.List("concepts")})
+		findings = append(findings, drug.Finding{
+			Range: n.Locate(f.Range), Certainty: f.String("certainty"), Subject: f.String("subject"), Time: f.String("time"), Concepts: f.List("concepts"),
+		})
 		originals = append(originals, f.Range)
 	}
 	return findings, originals

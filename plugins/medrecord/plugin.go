@@ -39,7 +39,7 @@ var (
 	encodingOption     = sdk.StringOption("drugs_encoding", "utf-8", "the encoding of that table, such as cp932")
 	feverOption        = sdk.FloatOption("fever", 37.5, "the temperature in ℃ from which a measurement counts as 発熱").AtLeast(35).AtMost(43)
 	hypoglycemiaOption = sdk.FloatOption("hypoglycemia", 70, "the blood glucose in mg/dL under which a measurement counts as 低血糖").AtLeast(0)
-	epochsOption       = sdk.Epochs(8)
+	epochsOption       = sdk.Epochs(20)
 )
 
 // Plugin is medrecord. It is an sdk.Trainer too.

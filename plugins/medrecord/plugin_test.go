@@ -70,6 +70,9 @@ func TestDrugsHaveIngredientsDosesStatusAndLinks(t *testing.T) {
 		"[発熱]に対しアセリオを投与した。":             "アセリオ アセトアミノフェン given indication>発熱",
 		"タリージェを開始。[めまい|g]が出ることがあると伝えた。": "タリージェ ミロガバリン given",
 		"ナースコールあり。排尿はコンスタントにある。":        "",
+		"へパリンとメトホルミン、ぺンタジンを投与。":         "へパリン ヘパリン given, メトホルミン メトホルミン given, ぺンタジン ペンタゾシン given",
+		"コレステロール値が心配でアルコールを減らした。":       "",
+		"[咳]のためレニベースをニューロタンへ変更。":        "レニベース エナラプリル stopped reaction>咳, ニューロタン ロサルタン given",
 		"採血でカリウム3.1、アルブミン2.8。":          "",
 	} {
 		if got := drugs(annotate(t, sdk.Config{}, line)); got != want {

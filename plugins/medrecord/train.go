@@ -43,12 +43,11 @@ func (*Plugin) Train(ctx context.Context, job sdk.Job) (sdk.Model, error) {
 	for d := range amongOthers(job) {
 		addNote(corpus, d)
 	}
-	var distant int
-	if m.drugs, distant, err = drug.Train(ctx, run, corpus, m.drugs, epochsOption.Get(job.Options)); err != nil {
+	if m.drugs, err = drug.Train(ctx, run, corpus, m.drugs, epochsOption.Get(job.Options)); err != nil {
 		return nil, err
 	}
 	job.Unusable("names of drugs that the model cannot find, as they have no `generic` and no list has them", corpus.Missed)
-	job.Unusable("links that point to no finding, or to one too far away", stray+distant)
+	job.Unusable("links that point to no finding, or to one too far away", stray+corpus.Distant)
 
 	file := modelfile.New(pluginName, variant, modelVersion, job.Source)
 	formulary.Save(file, m.entries)

@@ -8,6 +8,7 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/note"
 	"github.com/kaiseki-nlp/kaiseki/sdk"
+	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 	"github.com/kaiseki-nlp/kaiseki/sdk/text"
 )
 
@@ -129,9 +130,9 @@ func (c *candidate) readTail(n *note.Note) {
 }
 
 // identity is the same for every mention of one drug.
-func (c *candidate) identity() string {
+func (c *candidate) identity() learn.Key {
 	if c.Generic == nil {
-		return c.Name
+		return learn.String(c.Name)
 	}
-	return strings.Join(c.Generic, "/")
+	return learn.String(strings.Join(c.Generic, "/"))
 }

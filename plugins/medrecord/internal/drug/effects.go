@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/note"
 	"github.com/kaiseki-nlp/kaiseki/sdk/learn"
 )
@@ -13,29 +14,51 @@ import (
 //go:embed effects.tsv
 var effectTable string
 
-// effects gives, for a class of drugs, the concepts that it often causes and those that it is often given for.
-var effects = sync.OnceValue(func() map[string][2][]string {
-	classes := map[string][2][]string{}
+// effects lists the concepts that a kind of drug often causes, and those that it is often given for.
+type effects struct{ caused, treated []string }
+
+var effectsByKind = sync.OnceValue(func() map[string]*effects {
+	kinds := map[string]*effects{}
 	for row := range note.Rows(effectTable) {
-		for class := range strings.FieldsSeq(row[0]) {
-			classes[class] = [2][]string{strings.Fields(row[1]), strings.Fields(row[2])}
+		e := &effects{strings.Fields(row[1]), strings.Fields(row[2])}
+		for kind := range strings.FieldsSeq(row[0]) {
+			kinds[kind] = e
 		}
 	}
-	return classes
+	return kinds
 })
 
-// usualEffect returns 1 if a class often causes a finding, 2 if it is often given for it, 3 if neither, and 0 if the table lacks the class.
-func usualEffect(class string, concepts []string) learn.Key {
-	lists, ok := effects()[class]
-	if !ok {
-		return 0
-	}
-	for _, concept := range concepts {
-		for i, list := range lists {
-			if slices.Contains(list, concept) {
-				return learn.Key(1 + i)
+// effectsOf returns the effects of a drug by the longest ending of an ingredient, or else by its name or its class. It may return nil.
+func effectsOf(e formulary.Entry) *effects {
+	for _, name := range append(slices.Clip(e.Generic), e.Name) {
+		for at := range name {
+			if found := effectsByKind()[name[at:]]; found != nil {
+				return found
 			}
 		}
 	}
-	return 3
+	return effectsByKind()[e.Class]
+}
+
+// What a kind of drug has to do with a finding.
+const (
+	unlisted learn.Key = iota
+	causes
+	treats
+	unrelated
+)
+
+func (e *effects) of(f *Finding) learn.Key {
+	if e == nil {
+		return unlisted
+	}
+	for _, concept := range f.Concepts {
+		if slices.Contains(e.caused, concept) {
+			return causes
+		}
+		if slices.Contains(e.treated, concept) {
+			return treats
+		}
+	}
+	return unrelated
 }

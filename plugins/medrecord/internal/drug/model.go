@@ -35,14 +35,9 @@ type Link struct {
 // A Model is safe for concurrent use.
 type Model struct {
 	names, status *learn.Classifier
-	// linker is nil in a model whose corpus had no links.
-	linker *learn.Linker
-	// linked lists the kinds of link that the corpus had. A finding that is only spoken of, for one, is never a reaction.
-	linked []string
+	// linkers has one for each role of the corpus.
+	linkers []linker
 }
-
-// leastLink is the probability from which a link is made. Real notes say less plainly than the corpus what a drug caused, so it is low.
-const leastLink = 0.2
 
 // A corpus is written to show the rare cases, which real notes have far fewer of. So the name of a medicine that starts no
 // compound is a drug unless the model is sure that it is none, and a drug has the commonest status unless another is likely.
@@ -55,11 +50,11 @@ const isDrug = "drug"
 func (m *Model) Statuses() []string { return m.status.Labels() }
 
 // Roles returns the roles of the model's links.
-func (m *Model) Roles() []string {
-	if m.linker == nil {
-		return nil
+func (m *Model) Roles() (roles []string) {
+	for _, l := range m.linkers {
+		roles = append(roles, l.role)
 	}
-	return m.linker.Roles()
+	return roles
 }
 
 // Find returns a note's drugs in order. The findings are in order too.
@@ -92,64 +87,45 @@ func (m *Model) Find(n *note.Note, f *formulary.Formulary, findings []Finding) [
 			places[i], drugs = len(drugs), append(drugs, Drug{Range: c.Range, Generic: c.Generic, Class: c.Class, Dose: c.dose, Status: status})
 		}
 	}
-	if m.linker != nil {
-		for _, link := range m.links(p) {
-			d := &drugs[places[link.From]]
-			d.Links = append(d.Links, Link{link.Role, places[link.To], link.Probability})
+	for to, mention := range p.mentions {
+		if mention.finding == nil {
+			continue
+		}
+		for _, l := range m.linkers {
+			for from, probability := range l.links(p, to) {
+				d := &drugs[places[from]]
+				d.Links = append(d.Links, Link{l.role, places[to], probability})
+			}
 		}
 	}
 	return slices.Clip(drugs)
-}
-
-// links returns, for each finding and role, the link of the likeliest drug and of the others in its list. A further drug must be likelier than not.
-func (m *Model) links(p *passage) []learn.Link {
-	type slot struct {
-		finding int
-		role    string
-	}
-	links, best := m.linker.AppendLinks(nil, p.forLinker(), leastLink), map[slot]learn.Link{}
-	links = slices.DeleteFunc(links, func(link learn.Link) bool {
-		return !slices.Contains(m.linked, linkKind(link.Role, p.mentions[link.To].finding))
-	})
-	for _, link := range links {
-		if s := (slot{link.To, link.Role}); link.Probability > best[s].Probability {
-			best[s] = link
-		}
-	}
-	return slices.DeleteFunc(links, func(link learn.Link) bool {
-		return link.Probability < 0.5 && p.mentions[link.From].first != p.mentions[best[slot{link.To, link.Role}].From].first
-	})
-}
-
-// linkKind returns a role with the certainty of the finding that it goes to.
-func linkKind(role string, to *Finding) string { return role + " " + to.Context[0] }
-
-func (p *passage) forLinker() learn.Passage {
-	linked := p.Passage
-	linked.Extra = p.linkFeatures
-	return linked
 }
 
 // Save stores the model in a file.
 func (m *Model) Save(f *modelfile.File) {
 	m.names.Save(f, "names")
 	m.status.Save(f, "status")
-	if m.linker != nil {
-		m.linker.Save(f, "links")
-		f.PutStrings("links.kinds", m.linked)
+	f.PutStrings("roles", m.Roles())
+	for _, l := range m.linkers {
+		l.save(f)
 	}
 }
 
 // Load returns what Save stored.
 func Load(f *modelfile.File) (*Model, error) {
-	var m Model
-	var namesErr, statusErr, linksErr error
-	m.names, namesErr = learn.LoadClassifier(f, "names")
-	m.status, statusErr = learn.LoadClassifier(f, "status")
-	if f.Has("links.weights") {
-		m.linker, linksErr = learn.LoadLinker(f, "links")
-		kinds, err := f.Strings("links.kinds")
-		m.linked, linksErr = kinds.All(), cmp.Or(linksErr, err)
+	names, namesErr := learn.LoadClassifier(f, "names")
+	status, statusErr := learn.LoadClassifier(f, "status")
+	roles, rolesErr := f.Strings("roles")
+	if err := cmp.Or(namesErr, statusErr, rolesErr); err != nil {
+		return nil, err
 	}
-	return &m, cmp.Or(namesErr, statusErr, linksErr)
+	m := &Model{names: names, status: status}
+	for _, role := range roles.All() {
+		l, err := loadLinker(f, role)
+		if err != nil {
+			return nil, err
+		}
+		m.linkers = append(m.linkers, l)
+	}
+	return m, nil
 }

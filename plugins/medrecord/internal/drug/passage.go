@@ -27,23 +27,16 @@ var cues = sync.OnceValue(func() note.Words[learn.Key] {
 	return note.NewWords(kinds)
 })
 
-// The labels of a passage's spans.
-const (
-	drugLabel    = "a drug"
-	findingLabel = "a finding"
-)
-
 var (
-	drugWord, findingWord = learn.String(drugLabel), learn.String(findingLabel)
+	drugWord, findingWord = learn.String("a drug"), learn.String("a finding")
 	numberWord, stopWord  = learn.String("a number"), learn.String("a stop")
-	commaWord             = learn.String("、")
+	commaWord, colonWord  = learn.String("、"), learn.String(":")
 )
 
 // A Finding is what a drug may be linked to, at its place in a note.
 type Finding struct {
 	sdk.Range
-	// Context holds its certainty, subject and time.
-	Context [3]string
+	Certainty, Subject, Time string
 	// Concepts lists what it counts under, the most specific first. It may be empty.
 	Concepts []string
 }
@@ -51,6 +44,7 @@ type Finding struct {
 // A word is a drug with its dose, a finding, a cue, a number, the end of a sentence or any other character.
 type word struct {
 	sdk.Range
+	key      learn.Key
 	isCue    bool
 	sentence int
 	// section is the heading of SOAP or the like that the word stands under.
@@ -61,18 +55,24 @@ type word struct {
 type mention struct {
 	drug    *candidate
 	finding *Finding
-	// first and last are the words at the ends of the list that it is part of, as in AとB, or its own word.
-	first, last int
+	// at is its word. first and last are the words at the ends of the list that it is part of, as in AとB, or its own word.
+	at, first, last int
+	// isListed says that a drug stands in a title, an order or a list of the patient's drugs, and not in the story.
+	isListed bool
+	// identity is the same for every mention of one drug, and 0 for a finding.
+	identity learn.Key
+	effects  *effects
 }
 
-// A passage is a note as the models see it. Its words and keys are parallel, and so are its mentions and spans.
+// A passage is a note as the models see it.
 type passage struct {
-	learn.Passage
 	note     *note.Note
 	words    []word
 	mentions []mention
 	// firstDrug is the first of the mentions that is a drug.
 	firstDrug int
+	// hasTitle says that this drug has a line to itself.
+	hasTitle bool
 }
 
 var (
@@ -99,11 +99,11 @@ func newPassage(n *note.Note, drugs []candidate, findings []Finding) *passage {
 		switch {
 		case len(drugs) > 0 && drugs[0].Start <= at:
 			w.End = max(at, drugs[0].tail)
-			p.addMention(w, drugLabel, mention{drug: &drugs[0]})
+			p.addMention(w, drugWord, mention{drug: &drugs[0], identity: drugs[0].identity(), effects: effectsOf(drugs[0].Entry)})
 			drugs = drugs[1:]
 		case len(findings) > 0 && findings[0].Start <= at:
 			w.End = max(at, min(limit, findings[0].End))
-			p.addMention(w, findingLabel, mention{finding: &findings[0]})
+			p.addMention(w, findingWord, mention{finding: &findings[0]})
 			findings = findings[1:]
 		default:
 			if len(findings) > 0 {
@@ -118,7 +118,36 @@ func newPassage(n *note.Note, drugs []candidate, findings []Finding) *passage {
 			p.mentions[i].last = p.mentions[i+1].last
 		}
 	}
+	for i, m := range p.mentions {
+		if m.drug != nil {
+			p.mentions[i].isListed = p.standsAlone(m) || p.followsListHeading(m)
+		}
+	}
+	p.hasTitle = p.firstDrug >= 0 && p.standsAlone(p.mentions[p.firstDrug])
 	return p
+}
+
+// lineEnd is what may follow the name, form and dose of a drug in a title or an order: more amounts, or a bracket.
+var lineEnd = regexp.MustCompile(`^(?:[ \d.)]|\([^()\n]*\)|` + amount + `|「[^」]*」)*\n`)
+
+// standsAlone reports whether a drug, or a list of them, has a line to itself.
+func (p *passage) standsAlone(m mention) bool {
+	return (p.key(m.first-1) == stopWord || p.key(m.first-1) == colonWord) && lineEnd.MatchString(p.note.After(p.words[m.last].End, 24))
+}
+
+var listWord = learn.String("drug list")
+
+// followsListHeading reports whether a drug is in a list under a heading such as 併用薬, with no Japanese prose between.
+func (p *passage) followsListHeading(m mention) bool {
+	for i := m.first - 1; i >= max(0, m.first-window) && p.key(i) != stopWord; i-- {
+		if p.key(i) == listWord {
+			return true
+		}
+		if p.note.TypeAt(p.words[i].Start) == text.Hiragana {
+			break
+		}
+	}
+	return false
 }
 
 // addText adds the word that starts at w.Start, unless it is a space or repeats a stop or a number, and sets w.End.
@@ -141,28 +170,32 @@ func (p *passage) addText(w *word, limit int) {
 	if rest[0] == ' ' || (key == stopWord || key == numberWord) && p.key(len(p.words)-1) == key {
 		return
 	}
-	p.words, p.Words = append(p.words, *w), append(p.Words, key)
+	w.key = key
+	p.words = append(p.words, *w)
 	if key == stopWord {
 		w.sentence++
 	}
 }
 
-func (p *passage) addMention(w word, label string, m mention) {
-	at := len(p.words)
-	m.first, m.last = at, at
-	if i := len(p.mentions) - 1; i >= 0 && p.Spans[i].Label == label {
-		if gap := p.note.Text[p.words[p.Spans[i].Start].End:w.Start]; len(gap) <= 12 && and.MatchString(gap) {
+func (p *passage) addMention(w word, key learn.Key, m mention) {
+	m.at = len(p.words)
+	m.first, m.last = m.at, m.at
+	if i := len(p.mentions) - 1; i >= 0 && p.key(p.mentions[i].at) == key {
+		if gap := p.note.Text[p.words[p.mentions[i].at].End:w.Start]; len(gap) <= 12 && and.MatchString(gap) {
 			m.first = p.mentions[i].first
 		}
 	}
-	p.words, p.Words = append(p.words, w), append(p.Words, learn.String(label))
-	p.mentions, p.Spans = append(p.mentions, m), append(p.Spans, learn.Span{Start: at, End: at + 1, Label: label})
+	w.key = key
+	p.words, p.mentions = append(p.words, w), append(p.mentions, m)
 }
+
+// sentence returns the number of the sentence that mention i is in.
+func (p *passage) sentence(i int) int { return p.words[p.mentions[i].at].sentence }
 
 // key returns the key of word i. Beyond the note's ends, that is a stop.
 func (p *passage) key(i int) learn.Key {
-	if i < 0 || i >= len(p.Words) {
+	if i < 0 || i >= len(p.words) {
 		return stopWord
 	}
-	return p.Words[i]
+	return p.words[i].key
 }

@@ -3,7 +3,6 @@ package drug
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/formulary"
@@ -17,16 +16,16 @@ import (
 type Corpus struct {
 	// Missed counts the drugs whose words are no candidate, so that the model could not find them.
 	Missed int
+	// Distant counts the links whose ends are too far apart for the model to find.
+	Distant int
 
 	formulary       *formulary.Formulary
 	names, statuses []learn.Example
-	links           []learn.LinkExample
-	// kinds counts the links of each kind.
-	kinds map[string]int
+	passages        []linkedPassage
 }
 
 // NewCorpus returns an empty corpus, whose candidates come from a formulary.
-func NewCorpus(f *formulary.Formulary) *Corpus { return &Corpus{formulary: f, kinds: map[string]int{}} }
+func NewCorpus(f *formulary.Formulary) *Corpus { return &Corpus{formulary: f} }
 
 // Add takes a note, which must not change afterwards, with all its drugs and findings in order.
 func (c *Corpus) Add(n *note.Note, drugs []Drug, findings []Finding) {
@@ -54,7 +53,7 @@ func (c *Corpus) Add(n *note.Note, drugs []Drug, findings []Finding) {
 			findingPlaces = append(findingPlaces, i)
 		}
 	}
-	example := learn.LinkExample{Passage: p.forLinker()}
+	example := linkedPassage{p, map[pair]bool{}}
 	for i, from := range drugPlaces {
 		if drugs[i].Status != "" {
 			c.statuses = append(c.statuses, learn.Example{Features: p.statusFeatures(from), Label: drugs[i].Status})
@@ -62,14 +61,15 @@ func (c *Corpus) Add(n *note.Note, drugs []Drug, findings []Finding) {
 		for _, link := range drugs[i].Links {
 			// A link is the drug's, whichever of its mentions has it, and the model gives it to the nearest.
 			to := findingPlaces[link.Finding]
-			if l := (learn.Link{From: p.nearest(from, to), To: to, Role: link.Role}); !slices.Contains(example.Links, l) {
-				example.Links = append(example.Links, l)
-				c.kinds[linkKind(link.Role, p.mentions[to].finding)]++
+			if nearest := p.nearest(from, to); slices.Contains(p.candidates(to), nearest) {
+				example.links[pair{link.Role, nearest, to}] = true
+			} else {
+				c.Distant++
 			}
 		}
 	}
 	if len(drugs) > 0 {
-		c.links = append(c.links, example)
+		c.passages = append(c.passages, example)
 	}
 }
 
@@ -101,32 +101,27 @@ func asUnknown(n *note.Note, candidates []candidate) []candidate {
 	return changed
 }
 
-// Train learns a model, from nothing or from an earlier one. It also returns how many links it could not learn from.
-func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epochs int) (m *Model, unusable int, err error) {
+// Train learns a model, from nothing or from an earlier one.
+func Train(ctx context.Context, run *train.Run, c *Corpus, earlier *Model, epochs int) (m *Model, err error) {
 	if m = new(Model); earlier != nil {
 		*m = *earlier
 	} else if len(c.statuses) == 0 {
-		return nil, 0, errors.New("no drug of the corpus has a status, so there is nothing to learn from")
+		return nil, errors.New("no drug of the corpus has a status, so there is nothing to learn from")
 	}
 	m.names, err = learn.TrainClassifier(ctx, run, c.names, learn.Options[learn.Classifier]{
 		Name: "names", Epochs: epochs, Dropout: 0.3, Average: true, Labels: []string{isDrug, ""}, Init: m.names,
 	})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	m.status, err = learn.TrainClassifier(ctx, run, c.statuses, learn.Options[learn.Classifier]{
 		Name: "status", Epochs: epochs, Dropout: 0.3, Average: true, Labels: commonest(c.statuses), Init: m.status,
 	})
-	// A kind of link that a large corpus has hardly any of is a slip in its labels.
-	for _, kind := range slices.Sorted(maps.Keys(c.kinds)) {
-		if c.kinds[kind] > len(c.links)/200 && !slices.Contains(m.linked, kind) {
-			m.linked = append(slices.Clip(m.linked), kind)
-		}
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && len(m.linked) > 0 {
-		m.linker, unusable, err = learn.TrainLinker(ctx, run, c.links, learn.Options[learn.Linker]{Name: "links", Epochs: epochs, Dropout: 0.5, Rate: 0.04, Average: true, MinCount: 2, Init: m.linker})
-	}
-	return m, unusable, err
+	m.linkers, err = trainLinkers(ctx, run, c.passages, m.linkers, epochs)
+	return m, err
 }
 
 // commonest returns the label that most examples have, if there are any.

@@ -9,7 +9,8 @@ import (
 	"github.com/kaiseki-nlp/kaiseki/plugins/medrecord/internal/note"
 )
 
-// Fold spells a name in normal form without the differences that people overlook: letter case, small kana, and what parts its words.
+// Fold spells a name in normal form without the differences that people overlook: letter case, small kana,
+// hiragana that look like their katakana, and what parts its words.
 func Fold(name string) string { return strings.Map(fold, note.Lower(name)) }
 
 const skipped = -1
@@ -20,6 +21,8 @@ func fold(r rune) rune {
 		return skipped
 	case 'ァ', 'ィ', 'ゥ', 'ェ', 'ォ', 'ッ', 'ャ', 'ュ', 'ョ':
 		return r + 1
+	case 'か', 'へ', 'べ', 'ぺ', 'り':
+		return r + 'ア' - 'あ'
 	case 'ヂ':
 		return 'ジ'
 	case 'ヅ':
