@@ -59,7 +59,9 @@ func TestTypingShowsEveryLayer(t *testing.T) {
 	p.click("#language")
 
 	p.say("友人と京都へ行かなかったかもしれない。")
-	p.includes(".word.frame", "行か negated possible")
+	p.includes(".word.frame", "行か negated possible implied ga: writer")
+	p.includes(`[data-table="predicates"] tbody tr`, "to → 友人")
+	p.joins("行か: he → 京都", "京都", "行か")
 	p.includes(`[data-table="predicates"] tbody tr`, "行く")
 
 	p.choose("#pipeline", "record")
