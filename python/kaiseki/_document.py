@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import keyword
+import weakref
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from itertools import repeat
+from functools import lru_cache
+from itertools import count, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._errors import DocumentError
@@ -37,32 +38,24 @@ class Span:
     links: in a tree or a predicate, the span that it points to or None, and in any other layer a list of those.
     """
 
-    __slots__ = ("_layer", "index")
+    __slots__ = ("_layer", "end", "index", "start")
 
     #: The span's place in its layer.
     index: int
+    #: The offsets of the first character, and past the last.
+    start: int
+    end: int
 
-    def __init__(self, layer: LayerColumns, index: int) -> None:
+    def __init__(self, layer: LayerColumns, index: int, start: int, end: int) -> None:
         self._layer = layer
         self.index = index
-
-    @property
-    def start(self) -> int:
-        """The offset of the first character."""
-        start: int = self._layer[0][self.index]
-        return start
-
-    @property
-    def end(self) -> int:
-        """The offset past the last character."""
-        end: int = self._layer[1][self.index]
-        return end
+        self.start = start
+        self.end = end
 
     @property
     def text(self) -> str:
         """The words themselves."""
-        layer, index = self._layer, self.index
-        return layer.text[layer[0][index] : layer[1][index]]
+        return self._layer.text[self.start : self.end]
 
     @property
     def links(self) -> list[Link]:
@@ -72,11 +65,10 @@ class Span:
     def __getitem__(self, attribute: str) -> Any:
         return self._layer[self._layer.spec.columns[attribute]][self.index]
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        spec = self._layer.spec
-        raise AttributeError(f"{spec.name} have no {name!r}; they have {', '.join(['text', *spec.columns, *spec.roles])}")
+    # Each layer has a class with its own attributes. A real __getattr__ would slow the reading of them all.
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def to_dict(self) -> dict[str, Any]:
         """Return the span as kaiseki's JSON has it."""
@@ -93,8 +85,8 @@ class Span:
         return span_of, (self._layer.document, self._layer.spec.name, self.index)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Span) and (self._layer.document, self._layer.spec, self.index) == (
-            other._layer.document,
+        return isinstance(other, Span) and (self._layer.answer, self._layer.spec, self.index) == (
+            other._layer.answer,
             other._layer.spec,
             other.index,
         )
@@ -233,8 +225,7 @@ class LayerSpec:
 
     def _role_getter(self, role: str) -> property:
         def targets(span: Span) -> Any:
-            layer = span._layer.document._layers.get(self.targets.get(role, ""))
-            places = layer.places if layer is not None else {}
+            places = span._layer.document._places(self.targets.get(role, ""))
             found = [places.get((link.start, link.end), link) for link in span.links if link.role == role]
             return next(iter(found), None) if self.kind in ("tree", "frames") else found
 
@@ -242,38 +233,74 @@ class LayerSpec:
 
 
 @lru_cache(maxsize=256)
-def layer_specs(header: bytes) -> tuple[LayerSpec, ...]:
-    specs, first_field = [], 2
+def layer_specs(header: bytes) -> Mapping[str, LayerSpec]:
+    specs, first_field = {}, 2
     for written in json.loads(header):
-        specs.append(LayerSpec(written, first_field))
-        first_field += specs[-1].links_column + 1
-    return tuple(specs)
+        spec = specs[written["name"]] = LayerSpec(written, first_field)
+        first_field += spec.links_column + 1
+    return specs
+
+
+class Answer:
+    """A text, and the line with which kaiseki answered it."""
+
+    __slots__ = ("error", "fields", "id", "meta", "specs", "text")
+
+    def __init__(self, item: object, line: bytes) -> None:
+        if isinstance(item, Document):
+            item = {"text": item.text, "id": item.id, "meta": item.meta}
+        given: Mapping[str, Any] = {"text": item} if isinstance(item, str) or not isinstance(item, Mapping) else item
+        self.text: str = given["text"] if isinstance(given.get("text"), str) else ""
+        self.id: Any = given.get("id")
+        self.fields = line.split(b"\t")
+        error = self.fields[1].rstrip() if len(self.fields) > 1 else None
+        self.error: str | None = json.loads(error) if error else None
+        self.specs = {} if error else layer_specs(self.fields[0])
+        self.meta: Mapping[str, Any] = given.get("meta") or {}
+        if len(given) > 1:
+            others = {key: value for key, value in given.items() if key not in OWN_KEYS and key not in self.specs}
+            self.meta = {**others, **self.meta} if others else self.meta
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Answer, ({"text": self.text, "id": self.id, "meta": self.meta}, b"\t".join(self.fields))
 
 
 class LayerColumns(dict[int, list[Any]]):
     """The columns of one layer of a document, by number."""
 
+    __slots__ = ("_links", "_owner", "_twin", "answer", "spec", "text")
+
     def __init__(self, document: Document, spec: LayerSpec) -> None:
-        self.document, self.text, self.spec = document, document.text, spec
+        self.answer, self.text, self.spec = document._answer, document.text, spec
+        # With no cycle through its spans, a document is freed at once, and the garbage collector has no work.
+        self._owner = weakref.ref(document)
+        self._twin: Document | None = None
+        self._links: dict[int, list[Link]] | None = None
+
+    @property
+    def document(self) -> Document:
+        """The layer's document or, for a span that has outlived it, one like it."""
+        document = self._owner() or self._twin
+        if document is None:
+            document = self._twin = Document(self.answer)
+        return document
 
     def __missing__(self, column: int) -> list[Any]:
-        values: list[Any] = parse(self.document._fields[self.spec.first_field + column].decode())[0]
+        values: list[Any] = parse(self.answer.fields[self.spec.first_field + column].decode())[0]
         self[column] = values
         return values
 
     def spans(self) -> list[Span]:
-        return list(map(self.spec.span_class, repeat(self), range(len(self[0]))))
+        return list(map(self.spec.span_class, repeat(self), count(), self[0], self[1]))
 
-    @cached_property
+    @property
     def links(self) -> dict[int, list[Link]]:
-        links: dict[int, list[Link]] = {}
-        for index, role, start, end, *score in self[self.spec.links_column]:
-            links.setdefault(index, []).append(Link(role, start, end, self.text[start:end], *score))
-        return links
-
-    @cached_property
-    def places(self) -> dict[tuple[int, int], Span]:
-        return dict(zip(zip(self[0], self[1]), self.document[self.spec.name]))
+        if self._links is None:
+            links: dict[int, list[Link]] = {}
+            for index, role, start, end, *score in self[self.spec.links_column]:
+                links.setdefault(index, []).append(Link(role, start, end, self.text[start:end], *score))
+            self._links = links
+        return self._links
 
 
 class Document:
@@ -291,41 +318,37 @@ class Document:
     drugs: list[Drug]
     measurements: list[Measurement]
 
-    def __init__(self, item: object, line: bytes) -> None:
-        if isinstance(item, Document):
-            item = {"text": item.text, "id": item.id, "meta": item.meta}
-        given: Mapping[str, Any] = {"text": item} if isinstance(item, str) or not isinstance(item, Mapping) else item
-        self.text: str = given["text"] if isinstance(given.get("text"), str) else ""
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+        self.text = answer.text
         #: The id that the input had, if it was a mapping.
-        self.id: Any = given.get("id")
-        self._fields = line.rstrip().split(b"\t")
-        error = self._fields[1] if len(self._fields) > 1 else None
-        #: Why the text could not be analysed, or None.
-        self.error: str | None = json.loads(error) if error else None
-        self._layers = {spec.name: LayerColumns(self, spec) for spec in (() if error else layer_specs(self._fields[0]))}
-        self._spans: dict[str, list[Span]] = {}
+        self.id = answer.id
         #: The input's meta, with its other keys that are no layers.
-        self.meta: Mapping[str, Any] = given.get("meta") or {}
-        if len(given) > 1:
-            others = {key: value for key, value in given.items() if key not in OWN_KEYS and key not in self._layers}
-            self.meta = {**others, **self.meta} if others else self.meta
+        self.meta = answer.meta
+        #: Why the text could not be analysed, or None.
+        self.error = answer.error
+        self._spans: dict[str, list[Span]] = {}
+        self._spans_by_place: dict[str, dict[tuple[int, int], Span]] = {}
 
     @property
     def layers(self) -> tuple[str, ...]:
         """The names of the layers."""
-        return tuple(self._layers)
-
-    def _layer(self, name: str) -> LayerColumns:
-        if self.error:
-            raise DocumentError(self.error)
-        if name not in self._layers:
-            raise KeyError(f"the document has no layer {name!r}; it has {', '.join(self._layers) or 'none'}")
-        return self._layers[name]
+        return tuple(self._answer.specs)
 
     def __getitem__(self, layer: str) -> list[Span]:
         if layer not in self._spans:
-            self._spans[layer] = self._layer(layer).spans()
+            if self.error:
+                raise DocumentError(self.error)
+            if layer not in self._answer.specs:
+                raise KeyError(f"the document has no layer {layer!r}; it has {', '.join(self.layers) or 'none'}")
+            self._spans[layer] = LayerColumns(self, self._answer.specs[layer]).spans()
         return self._spans[layer]
+
+    def _places(self, layer: str) -> dict[tuple[int, int], Span]:
+        """Return a layer's spans by their offsets: none, if the document lacks it."""
+        if layer not in self._spans_by_place:
+            self._spans_by_place[layer] = {(span.start, span.end): span for span in self[layer]} if layer in self.layers else {}
+        return self._spans_by_place[layer]
 
     def __getattr__(self, layer: str) -> list[Span]:
         if layer.startswith("_"):
@@ -336,12 +359,12 @@ class Document:
             raise AttributeError(*error.args) from None
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._layers]
+        return [*super().__dir__(), *self.layers]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the document as kaiseki's JSON has it, which another pipeline can take as its input."""
         fields = present({"id": self.id, "text": self.text, "meta": self.meta or None, "error": self.error})
-        return {**fields, **{name: [span.to_dict() for span in self[name]] for name in self._layers}}
+        return {**fields, **{name: [span.to_dict() for span in self[name]] for name in self.layers}}
 
     def to_spacy(self, vocab: spacy.vocab.Vocab | None = None) -> spacy.tokens.Doc:
         """Return a spaCy Doc with the document's words, tags, sentences, tree and entities, as far as it has them."""
@@ -355,9 +378,9 @@ class Document:
         return marked_up(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Document, ({"text": self.text, "id": self.id, "meta": self.meta}, b"\t".join(self._fields))
+        return Document, (self._answer,), {"id": self.id, "meta": self.meta}
 
     def __repr__(self) -> str:
         """The text is left out, since a repr finds its way into logs."""
-        held = f"failed: {self.error}" if self.error else ", ".join(f"{len(c[0])} {name}" for name, c in self._layers.items())
+        held = f"failed: {self.error}" if self.error else ", ".join(f"{len(self[name])} {name}" for name in self.layers)
         return f"<kaiseki.Document of {len(self.text)} characters: {held}>"

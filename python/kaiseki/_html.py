@@ -12,7 +12,7 @@ def marked_up(document: Document) -> str:
     """Mark the spans of the layers that pick words out, or else the pieces of the finest layer that cuts the text up."""
     if document.error:
         return f"<p><b>Failed:</b> {escape(document.error)}</p>"
-    layers = [layer.spec for layer in document._layers.values()]
+    layers = list(document._answer.specs.values())
     shown = [spec for spec in layers if spec.kind == "spans"] or sorted(layers, key=lambda spec: len(document[spec.name]))[-1:]
     spans = sorted(((span, spec) for spec in shown for span in document[spec.name]), key=lambda s: (s[0].start, -s[0].end))
     parts, copied = [], 0

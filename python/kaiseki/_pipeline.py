@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from ._connection import Connection, Reply
-from ._document import Document, LayerSpec, layer_specs
+from ._document import Answer, Document, LayerSpec, layer_specs
 from ._errors import KaisekiError
 from ._program import environment, find_program
 
@@ -93,7 +93,7 @@ class Pipeline:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._specs: dict[str, LayerSpec] = {}
+        self._specs: Mapping[str, LayerSpec] = {}
         # It holds at most one, and is a list so that it can be closed once this object is gone.
         self._running: list[Connection] = []
         # A fork may copy a lock while it is held, so each process has its own.
@@ -108,7 +108,7 @@ class Pipeline:
             if not self._running or not self._running[0].usable:
                 command = [self._settings.program or find_program(), "python", "pipe", *self._settings.arguments]
                 self._running[:] = [Connection(command, self._settings.folder, environment())]
-                self._specs = {spec.name: spec for spec in layer_specs(self._running[0].greeting.result()[0])}
+                self._specs = layer_specs(self._running[0].greeting.result()[0])
             return self._running[0]
 
     @property
@@ -121,12 +121,12 @@ class Pipeline:
     def __call__(self, text: Input) -> Document:
         """Analyse one text. If that fails, the document has an `error` and no layers."""
         [line] = self._connect().send([COLUMNS + request(text)]).result()
-        return Document(text, line)
+        return Document(Answer(text, line))
 
     def pipe(self, texts: Iterable[Input]) -> Iterator[Document]:
         """Analyse many texts on all cores, and yield their documents in order. It reads only a little ahead."""
         for items, lines in self._stream(texts, COLUMNS):
-            yield from map(Document, items, lines)
+            yield from map(Document, map(Answer, items, lines))
 
     def pipe_json(self, texts: Iterable[Input]) -> Iterator[str]:
         """Like `pipe`, but yield each document as the line of JSON that `kaiseki run` writes, without its line break."""

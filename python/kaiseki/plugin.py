@@ -27,7 +27,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, NoReturn, Union, get_args, get_origin, get_type_hints
 
-from ._document import Document, Link
+from ._document import Answer, Document, Link
 from ._program import find_program
 
 __all__ = ["Layer", "NewSpan", "link", "serve"]
@@ -177,7 +177,7 @@ class Server:
 
     def annotate(self, annotator: Annotator, body: bytes) -> dict[str, Any]:
         text, _, columns = body.partition(b"\t")
-        document = Document(json.loads(text), columns)
+        document = Document(Answer(json.loads(text), columns))
         layers: dict[str, list[dict[str, Any]]] = {layer.name: [] for layer in self.makes}
         for span in annotator(document) or ():
             if not isinstance(span, NewSpan) or span.layer not in layers:

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import unittest
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
@@ -93,12 +94,20 @@ class Documents(unittest.TestCase):
         for layer in ("tokens", "predicates", "findings", "measurements"):
             self.assertEqual(got[layer], want[layer])
 
-    def test_a_misspelt_name_lists_the_right_ones(self):
+    def test_a_misspelt_name_is_an_error(self):
         doc = self.nlp("熱")
         with self.assertRaisesRegex(AttributeError, "it has sentences, tokens"):
             _ = doc.token
-        with self.assertRaisesRegex(AttributeError, "they have text, pos"):
+        with self.assertRaisesRegex(AttributeError, "'Token' object has no attribute 'surface'"):
             _ = doc.tokens[0].surface
+
+    def test_a_document_is_freed_at_once_and_its_spans_outlive_it(self):
+        doc = self.nlp("太郎は薬を飲んだ。")
+        [predicate], medicine, gone = doc.predicates, doc.tokens[2], weakref.ref(doc)
+        self.assertIs(predicate.wo, medicine)
+        del doc
+        self.assertIsNone(gone())
+        self.assertEqual((predicate.wo, predicate.ga.text), (medicine, "太郎"))
 
     def test_a_failed_document_says_so_in_its_place(self):
         docs = list(self.nlp.pipe(["咳", None, float("nan"), "秘密\ud800", "秘" * (3 << 20), ""]))
