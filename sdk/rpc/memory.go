@@ -11,7 +11,7 @@ import (
 
 const (
 	// reserveBytes is never touched, so it takes no memory itself.
-	reserveBytes = 64 << 20
+	reserveBytes = 40 << 20
 	// A process may keep keptBytes for good. Every trimEvery it gives back what it holds unused beyond that.
 	keptBytes = 64 << 20
 	trimEvery = 5 * time.Second
@@ -19,7 +19,7 @@ const (
 
 // Headroom tunes the garbage collector for a process that streams documents, until release is called.
 //
-// The collector waits for about twenty megabytes and a third of what is alive. By Go's own rule it would
+// The collector waits for about thirteen megabytes and a third of what is alive. By Go's own rule it would
 // run after every few batches, and a large scratch space would be doubled. The memory that a long
 // document took goes back to the system within seconds, where Go would keep it for many minutes.
 func Headroom() (release func()) {
