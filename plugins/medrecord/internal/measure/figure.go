@@ -30,6 +30,8 @@ type series struct {
 var (
 	// 39度2分 and 37,5℃ are ways to write a temperature.
 	degreesAndTenths = regexp.MustCompile(`^([34]\d)(?:度(\d)分?|[,、・](\d) ?(?:°|度))`)
+	// With no unit, a comma is a decimal point only in what could be a temperature and ends its phrase.
+	decimalComma = regexp.MustCompile(`^((?:3[5-9]|4[01]),\d)(?:[ぁ-ん 。、\n)→]|$)`)
 	// Commas part thousands only where the whole reads so: 12,300 but not P70,120/80.
 	number = regexp.MustCompile(`^(?:(\d{1,3}(?:,\d{3})+)(?:[^\d/.]|/\D|\.\D|\.?$)|(\d+(?:\.\d+)?)(万)?)`)
 	rough  = regexp.MustCompile(`^ ?(?:台|代|点|前後|程度|[くぐ]らい|位)`)
@@ -71,6 +73,11 @@ func readFigure(n *note.Note, at int) (f figure, end int) {
 	if m := degreesAndTenths.FindStringSubmatch(ahead); m != nil && n.TypeAt(at+len(m[0])) != text.Digit {
 		f.value, _ = strconv.ParseFloat(m[1]+"."+m[2]+m[3], 64)
 		f.Range, f.unit = sdk.Range{Start: at, End: at + len(m[0])}, "℃"
+		return f, f.End
+	}
+	if m := decimalComma.FindStringSubmatch(ahead); m != nil {
+		f.value, _ = strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
+		f.Range = sdk.Range{Start: at, End: at + len(m[1])}
 		return f, f.End
 	}
 	m := number.FindStringSubmatch(ahead)

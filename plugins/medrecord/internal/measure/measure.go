@@ -87,6 +87,9 @@ var (
 	// clauseEnd is how words end that are no label of the number that follows them.
 	clauseEnd  = regexp.MustCompile(`(?:[ぁ-ん、,→ :(]|時|後|前|朝|昼|夕|夜|日|中|現在|再検|測定|右|左|最高|最低|最大|平均)$`)
 	otherLabel = regexp.MustCompile(`[a-z]\d*[ :=]*$`)
+	// A blood pressure may be told as 上が150で下が90. The 下 of 低下 is none of that.
+	pressureSide  = regexp.MustCompile(`(?:^|[^一-龥])([上下])[はがも :]*$`)
+	pressureSides = map[string]string{"上": systolic, "下": diastolic}
 	// A bare number that is far from its label must end its phrase.
 	phraseEnd = regexp.MustCompile(`^(?:[ぁ-ん、,。.\n )」→]|$)`)
 )
@@ -106,6 +109,9 @@ func (l label) measure(n *note.Note, s series) []Measurement {
 		return nil
 	}
 	gap := strings.ReplaceAll(n.Text[l.reach:first.Start], "\n", "")
+	if side := pressureSide.FindStringSubmatch(gap); side != nil && (l.name == systolic || l.name == diastolic) {
+		return tables().named[pressureSides[side[1]]].values(s)
+	}
 	tight, oneLetter := l.reach == l.End && connector.MatchString(gap), l.End-l.Start == 1
 	switch {
 	case tight && oneLetter && first.unit == "" && n.TypeAt(s.end) == text.Katakana: // K2シロップ
