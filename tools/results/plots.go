@@ -55,6 +55,9 @@ type mark struct {
 	speed, f1 float64
 }
 
+// namedBelow holds the marks whose names would run into a neighbour's above them.
+var namedBelow = map[string]bool{"Vaporetto": true, "drgm": true, "CRF++": true}
+
 func (p *panel) marks(marks []mark, ink color.Color) {
 	var points plotter.XYLabels
 	for _, m := range marks {
@@ -70,9 +73,12 @@ func (p *panel) marks(marks []mark, ink color.Color) {
 		p.err = err
 		return
 	}
-	dots.Color, dots.Shape, dots.Radius, labels.Offset = ink, draw.CircleGlyph{}, 3, vg.Point{Y: 5}
-	for i := range labels.TextStyle {
-		labels.TextStyle[i].Color, labels.TextStyle[i].XAlign = ink, draw.XCenter
+	dots.Color, dots.Shape, dots.Radius = ink, draw.CircleGlyph{}, 3
+	for i, m := range marks {
+		style := &labels.TextStyle[i]
+		if style.Color, style.XAlign, style.YAlign = ink, draw.XCenter, 0.4; namedBelow[m.name] {
+			style.YAlign = -1.4
+		}
 	}
 	p.Add(dots, labels)
 }
