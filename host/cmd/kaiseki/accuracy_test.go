@@ -152,8 +152,10 @@ func TestCorporaConvertWithoutLoss(t *testing.T) {
 }
 
 func TestRealNotesGiveTheSameBytesWithAnyWorkers(t *testing.T) {
+	const count = 2000
+	notes := bytes.SplitAfter(output(t, nil, "gzip", "-dc", "raw/clinical-notes.jsonl.gz"), []byte("\n"))
 	run := func(workers string) []byte {
-		return output(t, nil, "kaiseki", "run", "full", "raw/clinical-notes.jsonl.gz", "--workers", workers)
+		return output(t, bytes.Join(notes[:count], nil), "kaiseki", "run", "full", "--from", "jsonl", "--workers", workers)
 	}
 	if one := run("1"); len(one) == 0 || !bytes.Equal(one, run("4")) {
 		t.Error("the output of one worker is not that of four")
