@@ -7,7 +7,7 @@ import keyword
 import weakref
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import count, repeat
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ._errors import DocumentError
@@ -38,24 +38,16 @@ class Span:
     links: in a tree or a predicate, the span that it points to or None, and in any other layer a list of those.
     """
 
-    __slots__ = ("_layer", "end", "index", "start")
+    __slots__ = ("_layer", "end", "index", "start", "text")
 
     #: The span's place in its layer.
     index: int
     #: The offsets of the first character, and past the last.
     start: int
     end: int
-
-    def __init__(self, layer: LayerColumns, index: int, start: int, end: int) -> None:
-        self._layer = layer
-        self.index = index
-        self.start = start
-        self.end = end
-
-    @property
-    def text(self) -> str:
-        """The words themselves."""
-        return self._layer.text[self.start : self.end]
+    #: The words themselves.
+    text: str
+    _layer: LayerColumns
 
     @property
     def links(self) -> list[Link]:
@@ -291,7 +283,17 @@ class LayerColumns(dict[int, list[Any]]):
         return values
 
     def spans(self) -> list[Span]:
-        return list(map(self.spec.span_class, repeat(self), count(), self[0], self[1]))
+        # A call of __init__ for each word would cost more than all this does.
+        spans, span_class, text = [], self.spec.span_class, self.text
+        for index, start, end in zip(count(), self[0], self[1]):
+            span = span_class()
+            span._layer = self
+            span.index = index
+            span.start = start
+            span.end = end
+            span.text = text[start:end]
+            spans.append(span)
+        return spans
 
     @property
     def links(self) -> dict[int, list[Link]]:
